@@ -1,10 +1,20 @@
 import { defineConfig } from "vitest/config";
 
+const minutes = (count: number) => ({ testTimeout: count * 60_000, hookTimeout: count * 60_000 });
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts", "property-tests/**/*.test.ts"],
-    exclude: ["test/full/**"],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    projects: [
+      {
+        test: {
+          name: "quick",
+          include: ["test/**/*.test.ts", "property-tests/**/*.test.ts"],
+          exclude: ["test/full/**"],
+          ...minutes(2),
+        },
+      },
+      // Needs the real model, Deno or the package registry.
+      { test: { name: "full", include: ["test/full/**/*.test.ts"], ...minutes(8) } },
+    ],
   },
 });

@@ -1,20 +1,15 @@
-// Writes the git-ignored `*.generated.*` files that the source imports.
-import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
-import loadWabt from "wabt";
+// Writes the git-ignored `*.generated.*` files that the source needs in order to run.
+import { randomUUID } from "node:crypto";
+import { readFile, rename, writeFile } from "node:fs/promises";
+import { bundleEmbeddingProcess } from "./generators/embedding-process.js";
+import { assembleVectorScan } from "./generators/vector-scan.js";
 
-const source = new URL("../src/projections/vector/scan.wat", import.meta.url);
-const target = new URL("scan.generated.ts", source);
+const files = (await Promise.all([assembleVectorScan(), bundleEmbeddingProcess()])).flat();
 
-if (existsSync(source)) {
-  const wabt = await loadWabt();
-  const module = wabt.parseWat("scan.wat", await readFile(source, "utf8"), { simd: true });
-  module.validate();
-  const bytes = module.toBinary({}).buffer.join(", ");
-  await writeFile(
-    target,
-    `// Assembled from scan.wat by \`npm run generate\`.
-export const scanModuleBytes: Uint8Array<ArrayBuffer> = new Uint8Array([${bytes}]);
-`,
-  );
+for (const { path, text } of files) {
+  if (text === (await readFile(path, "utf8").catch(() => undefined))) continue;
+  // Another command may be running from these files.
+  const partial = `${path}.${randomUUID()}`;
+  await writeFile(partial, text);
+  await rename(partial, path);
 }

@@ -1,0 +1,7 @@
+// What the host may ask of each task. The rest of this folder runs only in the child process.
+import type { EmbedOptions } from "../../../domain/ports/embedder.ts";
+
+export interface EmbeddingRequest {
+  readonly texts: readonly string[];
+  readonly purpose: EmbedOptions["purpose"];
+}

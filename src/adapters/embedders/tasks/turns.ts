@@ -1,0 +1,27 @@
+import { setImmediate as nextLoopTurn } from "node:timers/promises";
+
+/** Runs one piece of work at a time: the urgent first, and otherwise in order of arrival. */
+export class Turns {
+  readonly #urgent: (() => Promise<void>)[] = [];
+  readonly #background: (() => Promise<void>)[] = [];
+  #draining = false;
+
+  take<T>({ urgent }: { urgent: boolean }, work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      (urgent ? this.#urgent : this.#background).push(() => work().then(resolve, reject));
+      if (!this.#draining) void this.#drain();
+    });
+  }
+
+  async #drain(): Promise<void> {
+    this.#draining = true;
+    for (;;) {
+      // Inference blocks the thread, so new requests and cancellations are heard only here.
+      await nextLoopTurn();
+      const turn = this.#urgent.shift() ?? this.#background.shift();
+      if (!turn) break;
+      await turn();
+    }
+    this.#draining = false;
+  }
+}
