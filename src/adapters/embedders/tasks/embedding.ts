@@ -1,28 +1,41 @@
-import { FeatureExtractionPipeline } from "@xenova/transformers";
 import type { LoadTask } from "../link/protocol.ts";
 import { batchesByLength } from "./batches.ts";
-import type { EmbeddingRequest } from "./requests.ts";
 import { loadModel, MAX_TOKENS } from "./load-model.ts";
+import { meanPooled } from "./pooling.ts";
+import type { EmbeddingRequest } from "./requests.ts";
 import { Turns } from "./turns.ts";
 
 /** More than the model can read, so that a huge text is not tokenised only to be truncated. */
 const MAX_CHARACTERS = MAX_TOKENS * 16;
 
+/** A tensor, iterated by the texts of its batch. */
+type PerText<Data> = Iterable<{ data: Data }>;
+
 /** Mean-pooled unit vectors, in the order of their texts. */
 export const loadEmbeddingTask: LoadTask<EmbeddingRequest, Float32Array[]> = async (files) => {
   const { tokenizer, model } = await loadModel(files);
-  const extract = new FeatureExtractionPipeline({ task: "feature-extraction", tokenizer, model });
   const turns = new Turns();
+
+  async function embedBatch(texts: string[]): Promise<Float32Array[]> {
+    const inputs: { attention_mask: PerText<BigInt64Array> } = tokenizer(
+      texts.map((text) => text.slice(0, MAX_CHARACTERS)),
+      { padding: true, truncation: true },
+    );
+    const outputs: Partial<Record<string, PerText<Float32Array>>> = await model(inputs);
+    const tokens = outputs.last_hidden_state ?? outputs.token_embeddings;
+    if (!tokens) throw new Error("it gives no token embeddings");
+    const masks = [...inputs.attention_mask];
+    return [...tokens].map(({ data }, row) => meanPooled(data, masks[row]!.data));
+  }
 
   return async ({ texts, purpose }, signal) => {
     const vectors: Float32Array[] = [];
     for (const batch of batchesByLength(texts)) {
-      const rows: number[][] = await turns.take({ urgent: purpose === "query" }, async () => {
+      const embedded = await turns.take({ urgent: purpose === "query" }, async () => {
         signal.throwIfAborted();
-        const inputs = batch.map(({ text }) => text.slice(0, MAX_CHARACTERS));
-        return (await extract(inputs, { pooling: "mean", normalize: true })).tolist();
+        return embedBatch(batch.map(({ text }) => text));
       });
-      batch.forEach(({ position }, row) => (vectors[position] = Float32Array.from(rows[row]!)));
+      batch.forEach(({ position }, row) => (vectors[position] = embedded[row]!));
     }
     return vectors;
   };
