@@ -64,6 +64,22 @@ describe("a model's process", () => {
     );
   });
 
+  it("says so when Deno may not start it", async () => {
+    const model = await writeModel(await scratchFolder(), toyModel());
+    const script = join(model, "host.mjs");
+    await writeFile(
+      script,
+      `import { onDeviceEmbedder } from ${JSON.stringify(embedderUrl)};
+      const embedder = onDeviceEmbedder({ model: ${JSON.stringify(model)} });
+      const { signal } = new AbortController();
+      await embedder.embed(["cat"], { purpose: "query", signal }).catch((e) => console.log(e.message));
+      await embedder.close();`,
+    );
+    const flags = ["-A", "--deny-run", "--config", "deno.json"];
+    const { stdout } = await runProgram(process.execPath, [deno, "run", ...flags, script]);
+    expect(stdout).toMatch(/could not start.*Allow this program/);
+  });
+
   it("fails its requests when it dies", async () => {
     const dying = `process.on("message", () => process.exit(3));`;
     await expect(firstRequest((entry) => writeFile(entry, dying))).rejects.toThrow(/exit code 3/);

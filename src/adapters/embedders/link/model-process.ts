@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
+import { messageOf } from "../../../domain/errors.ts";
 import type { ModelFiles } from "../files/model-files.ts";
 import type { FromModel, ToModel } from "./protocol.ts";
 
@@ -24,21 +25,15 @@ export class ModelProcess<Input, Output> {
 
   /** `entry` is a script that calls `serveModel`. */
   constructor(entry: URL, files: ModelFiles) {
-    this.#child = fork(fileURLToPath(entry), {
-      // The host's flags (--inspect-brk, --input-type, loaders) are not meant for this script.
-      execArgv: [],
-      env: { ...process.env, NODE_OPTIONS: "" },
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-      serialization: "advanced",
-    });
+    this.#child = start(entry);
     this.#child.on("message", (message: FromModel<Output>) => this.#receive(message));
     this.#exited = new Promise((resolve) => {
       this.#child.on("exit", (code, signal) => {
         this.#end(`its process stopped (${signal ?? `exit code ${code}`}). Try again.`);
         resolve();
       });
-      this.#child.on("error", ({ message }) => {
-        this.#end(`its process could not start (${message}). Allow this program to start one.`);
+      this.#child.on("error", (cause) => {
+        this.#end(couldNotStart(cause));
         resolve();
       });
     });
@@ -78,6 +73,11 @@ export class ModelProcess<Input, Output> {
     return this.#exited;
   }
 
+  /** On Deno, `ref` and `unref` throw for a process that never started. */
+  get #started(): boolean {
+    return this.#child.pid !== undefined;
+  }
+
   #receive(message: FromModel<Output>): void {
     if (message.type === "unusable") this.#end(message.reason);
     else if (message.type === "done") this.#pending.get(message.id)?.resolve(message.output);
@@ -93,16 +93,34 @@ export class ModelProcess<Input, Output> {
     if (this.#ended) return;
     this.#ended = new Error(reason);
     for (const request of this.#pending.values()) request.reject(this.#ended);
+    if (!this.#started) return;
     // Held until it has exited, or the host could end in the middle of `await stop()`.
     this.#child.ref();
     this.#child.kill("SIGKILL");
   }
 
   #holdHostWhileBusy(): void {
-    if (this.#ended) return;
+    if (this.#ended || !this.#started) return;
     for (const handle of [this.#child, this.#child.channel]) {
       if (this.#pending.size > 0) handle?.ref();
       else handle?.unref();
     }
   }
 }
+
+function start(entry: URL): ChildProcess {
+  try {
+    return fork(fileURLToPath(entry), {
+      // The host's flags (--inspect-brk, --input-type, loaders) are not meant for this script.
+      execArgv: [],
+      env: { ...process.env, NODE_OPTIONS: "" },
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      serialization: "advanced",
+    });
+  } catch (cause) {
+    throw new Error(couldNotStart(cause), { cause });
+  }
+}
+
+const couldNotStart = (cause: unknown) =>
+  `its process could not start (${messageOf(cause)}). Allow this program to start one.`;
