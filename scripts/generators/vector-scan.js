@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import loadWabt from "wabt";
 import { inProject } from "../project.js";
@@ -7,7 +6,6 @@ const source = inProject("src/projections/vector/scan.wat");
 
 /** The SIMD scan as a module of bytes, so that no host has to find a `.wasm` file. */
 export async function assembleVectorScan() {
-  if (!existsSync(source)) return [];
   const wabt = await loadWabt();
   const module = wabt.parseWat("scan.wat", await readFile(source, "utf8"), { simd: true });
   module.validate();
@@ -15,5 +13,5 @@ export async function assembleVectorScan() {
   const text = `// Assembled from scan.wat by \`npm run generate\`.
 export const scanModuleBytes: Uint8Array<ArrayBuffer> = new Uint8Array([${bytes}]);
 `;
-  return [{ path: inProject("src/projections/vector/scan.generated.ts"), text }];
+  return { path: inProject("src/projections/vector/scan.generated.ts"), text };
 }
