@@ -21,7 +21,17 @@ export async function* readText(file: TextFile, formats: readonly Format[]): Rea
       return true;
     }
   }
-  return opensJson(head.find(isVisible)) && (yield* readRecords(file, formats));
+  const first = head.find(isVisible);
+  if (opensJson(first)) return yield* readRecords(file, formats);
+  if (!/\.(json|jsonl|zip)$/i.test(file.name)) return false;
+  // Such a name promises more. A failed download leaves an empty file, or an error page.
+  const state = first === undefined ? "is empty" : "does not start as JSON or a zip does";
+  yield problem(
+    "unrecognised",
+    file.name,
+    `${state}. Import it as exported, or download it again.`,
+  );
+  return true;
 }
 
 async function* readRecords({ name, utf8 }: TextFile, formats: readonly Format[]): Reading {

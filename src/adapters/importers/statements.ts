@@ -2,7 +2,9 @@ import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { sentencesOf } from "./sentences.ts";
 
 /** Splits Markdown into plain statements, without its headings, rules or markup. */
-export const statementsOf = (markdown: string): string[] => fromBlocks(Lexer.lex(markdown));
+export const statementsOf = (markdown: string): string[] =>
+  // One that still ends in a colon led into no list, and is a heading.
+  fromBlocks(Lexer.lex(markdown)).filter((statement) => !statement.endsWith(":"));
 
 // Without extensions, the lexer makes no other tokens.
 const isBuiltIn = (token: Token): token is MarkedToken => typeof token.type === "string";
@@ -57,7 +59,7 @@ const fromRow = (row: readonly Tokens.TableCell[], header: readonly Tokens.Table
     .join("; ");
 
 const emphasisedLine = /^\s*(\*{1,3}|_{1,3})([^*_]+)\1\s*$/;
-const isHeading = (line: string) => /[^.!?。]$/.test(emphasisedLine.exec(line)?.[2] ?? "");
+const isHeading = (line: string) => /[^.!?。:]$/.test(emphasisedLine.exec(line)?.[2] ?? "");
 
 /** Such as `[stated]`. */
 const leadingTags = /^(\[[a-z][a-z_ -]*\]\s+)+/;

@@ -2,7 +2,7 @@ import type { ImportedMessage, ImportItem } from "../../../domain/ports/importer
 import { activeBranch, type TreeNode } from "../active-branch.ts";
 import { isAbsent, isArray, isObject, type JsonObject, textOf, timeOf } from "../json/values.ts";
 import { problem } from "../problems.ts";
-import { bodyOf, roleOf } from "./message.ts";
+import { bodyOf, hasOnlyUnknownText, roleOf } from "./message.ts";
 
 const rootId = "00000000-0000-4000-8000-000000000000";
 
@@ -70,6 +70,8 @@ function linksOf(
     const role = roleOf(record);
     const body = bodyOf(record);
     if (body && !role) faults.add("with a message from an unknown sender, which was left out");
+    if (hasOnlyUnknownText(record))
+      faults.add("with text in an unknown kind of block, which was left out");
 
     // In a tree, a message that says nothing of its parent follows the one before it.
     const implied = hasParents && !("parent_message_uuid" in record) ? previousId : undefined;

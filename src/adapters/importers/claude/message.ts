@@ -6,11 +6,20 @@ const roles = new Map<unknown, ImportedMessage["role"]>([
   ["assistant", "assistant"],
 ]);
 
-/** The rest is reasoning, tool traffic or text that the product injected. */
-const visibleBlocks = new Set<unknown>(["text", "voice_note"]);
+const visibleBlocks = new Set(["text", "voice_note"]);
+const hiddenBlocks = new Set(["thinking", "tool_use", "tool_result", "injected_prompt_block"]);
+
+const labelOf = (value: unknown) => textOf(value).normalize("NFKC").trim().toLowerCase();
 
 export const roleOf = (message: JsonObject): ImportedMessage["role"] | undefined =>
-  roles.get(textOf(message.sender).trim().toLowerCase());
+  roles.get(labelOf(message.sender));
+
+/** If the format renames its text blocks, whole messages would otherwise vanish unremarked. */
+export const hasOnlyUnknownText = (message: JsonObject): boolean =>
+  !contentOf(message) &&
+  objectsIn(message.content).some(
+    ({ type, text }) => textOf(text) && !hiddenBlocks.has(labelOf(type)),
+  );
 
 /** What a message shows and attaches, or `undefined` if none of that is text. */
 export function bodyOf(
@@ -27,7 +36,7 @@ function contentOf(message: JsonObject): string {
   const blocks = objectsIn(message.content);
   if (blocks.length === 0) return textOf(message.text) || textOf(message.content);
   return blocks
-    .filter(({ type }) => visibleBlocks.has(type))
+    .filter(({ type }) => visibleBlocks.has(labelOf(type)))
     .map(({ text }) => textOf(text))
     .filter(Boolean)
     .join("\n\n");

@@ -19,7 +19,7 @@ export const opensJson = (byte: number | undefined): boolean =>
 /**
  * The elements of a top-level array, or else the top-level values, one at a time.
  *
- * Only their boundaries are found here, and `JSON.parse` does the rest. That is several times
+ * Only their boundaries are found here, and `JSON.parse` does the rest. That is about three times
  * faster than a streaming parser, and a syntax error costs one record instead of all that follow.
  */
 export async function* jsonRecords(utf8: AsyncIterable<Uint8Array>): AsyncGenerator<ScannedRecord> {
