@@ -52,3 +52,10 @@ export const messageOf = (cause: unknown): string =>
 /** Passes an `AnnalsError` through, and wraps anything else under `code`. */
 export const toAnnalsError = (cause: unknown, code: ErrorCode = "internal"): AnnalsError =>
   cause instanceof AnnalsError ? cause : new AnnalsError(code, messageOf(cause), { cause });
+
+export function rethrow(cause: unknown): never {
+  throw toAnnalsError(cause);
+}
+
+export const closed = (): AnnalsError =>
+  new AnnalsError("closed", "This engine is closed. Open another with openAnnals().");

@@ -1,0 +1,59 @@
+/** Between events and the bytes that are stored. Both directions are checked. */
+import * as Schema from "effect/Schema";
+import { AnnalsError, messageOf } from "./errors.ts";
+import { BODIES, Envelope, type Event, type EventType, isKnown } from "./events.ts";
+import { canonicalJson, digestOf } from "./keys.ts";
+
+/** An event as stored, which is the same in every store that holds it. */
+export interface Sealed {
+  readonly envelope: string;
+  readonly body: string | null;
+}
+
+export interface StoredEvent extends Sealed {
+  readonly seq: number;
+  /** Covers this envelope and every one before it. */
+  readonly hash: string;
+}
+
+const decodeEnvelope = Schema.decodeUnknownSync(Envelope);
+const bodyDecoders = new Map(
+  Object.entries(BODIES).map(([type, schema]) => [
+    type as EventType,
+    schema && Schema.decodeUnknownSync(schema),
+  ]),
+);
+
+export const chain = (previousHash: string, envelope: string): string =>
+  digestOf(previousHash + envelope);
+
+/** The salt keeps a short body from being guessed from its digest once it is erased. */
+export function seal(envelope: Envelope, body: object | null, salt: string): Sealed {
+  if (!body) return { envelope: canonicalJson(envelope), body: null };
+  const bytes = canonicalJson({ ...body, salt });
+  return { envelope: canonicalJson({ ...envelope, digest: digestOf(bytes) }), body: bytes };
+}
+
+/** Throws what is wrong with the event, for the caller to say where it was found. */
+export function unseal(sealed: Sealed, seq: number, alreadyVerified = false): Event {
+  const envelope = decodeEnvelope(JSON.parse(sealed.envelope));
+  if (sealed.body === null) return { ...envelope, seq, body: null };
+  if (!alreadyVerified && digestOf(sealed.body) !== envelope.digest) {
+    throw new Error("its body does not match its digest");
+  }
+  const decodeBody = isKnown(envelope) && bodyDecoders.get(envelope.type as EventType);
+  return { ...envelope, seq, body: decodeBody ? decodeBody(JSON.parse(sealed.body)) : {} };
+}
+
+export function decode(stored: StoredEvent): Event {
+  try {
+    return unseal(stored, stored.seq);
+  } catch (cause) {
+    throw new AnnalsError(
+      "store_damaged",
+      `Event ${stored.seq} of this scope is damaged: ${messageOf(cause).replaceAll(/\s+/g, " ")}. ` +
+        "Keep the store as it is, and import an export into a new one.",
+      { cause, details: { seq: stored.seq } },
+    );
+  }
+}

@@ -1,0 +1,90 @@
+import { findConversation, findMessage } from "../conversation.ts";
+import { reachOfErasure } from "../erasure.ts";
+import { AnnalsError } from "../errors.ts";
+import type { Event } from "../events.ts";
+import { Erasure } from "../head.ts";
+import type { Ledger } from "../ledger.ts";
+import { Memories } from "../memory.ts";
+import { quoted } from "../text.ts";
+import { chunksOf, unique } from "../values.ts";
+import { type Circumstances, type Decider, type Decision, nothingToWrite } from "./decision.ts";
+import { unknownMemory } from "./revise.ts";
+
+/** How much was erased. */
+export interface Forgotten {
+  memories: number;
+  messages: number;
+}
+
+/** Looking up any target loads its event, so no event names too many. */
+const TARGETS_PER_EVENT = 200;
+
+export const forgetMemory =
+  (id: string, withSources: boolean): Decider<Forgotten> =>
+  (ledger, circumstances) => {
+    const member = new Memories(ledger, circumstances.now).find(id);
+    if (!member) throw unknownMemory(id);
+    const sources = withSources
+      ? [...reachOfErasure(ledger, [member.id])].flatMap(({ type, from = [] }) =>
+          type === "memory.saved" ? from : [],
+        )
+      : [];
+    return forget(ledger, unique([member.id, ...sources]), circumstances);
+  };
+
+export const forgetMessage =
+  (conversation: string, id: string): Decider<Forgotten> =>
+  (ledger, circumstances) => {
+    const { key, message, wasErased } = findMessage(ledger, conversation, id);
+    if (message || wasErased) return forget(ledger, [key], circumstances);
+    throw new AnnalsError(
+      "not_found",
+      `Conversation ${quoted(conversation)} has no message with the id ${quoted(id)}.`,
+    );
+  };
+
+export const forgetConversation =
+  (id: string): Decider<Forgotten> =>
+  (ledger, circumstances) => {
+    const { key, description, erasedKeys } = findConversation(ledger, id);
+    if (description || erasedKeys.length > 0) return forget(ledger, [key], circumstances);
+    throw new AnnalsError("not_found", `No conversation in this scope has the id ${quoted(id)}.`);
+  };
+
+/** Forgets a whole scope. It is shown each event in turn, so the log need not fit in memory. */
+export class ForgetAll {
+  readonly #erasure = new Erasure();
+  readonly #targets = new Set<string>();
+
+  see(event: Event): void {
+    this.#erasure.add(event);
+    // What a conversation holds goes with it, and needs no naming.
+    if (event.body) this.#targets.add(event.parent ?? event.key ?? event.id);
+  }
+
+  decide(circumstances: Circumstances): Decision<Forgotten> {
+    return erasing([...this.#targets], this.#erasure, circumstances);
+  }
+}
+
+const forget = (ledger: Ledger, targets: string[], circumstances: Circumstances) =>
+  erasing(targets, new Erasure(reachOfErasure(ledger, targets)), circumstances);
+
+function erasing(
+  targets: string[],
+  erasure: Erasure,
+  { newId }: Circumstances,
+): Decision<Forgotten> {
+  if (erasure.seqs.length === 0) return nothingToWrite(erasure.counts);
+  return {
+    events: [...chunksOf(targets, TARGETS_PER_EVENT)].map((named) => ({
+      type: "subjects.forgotten",
+      id: newId(),
+      origin: "host",
+      targets: named,
+      body: null,
+    })),
+    erase: () => erasure,
+    reply: () => erasure.counts,
+  };
+}

@@ -1,0 +1,10 @@
+import type { ScopeKeys } from "../keys.ts";
+import type { Circumstances, Draft } from "./decision.ts";
+
+/** A stream's id is a hash, so its scope's keys are written beside the first thing it holds. */
+export const nameScope = (keys: ScopeKeys, { newId }: Circumstances): Draft => ({
+  type: "scope.named",
+  id: newId(),
+  origin: "host",
+  body: { keys },
+});

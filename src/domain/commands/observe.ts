@@ -1,0 +1,120 @@
+import { findConversation, findMessage, revisionsOf, searchableText } from "../conversation.ts";
+import type { Metadata } from "../events.ts";
+import type { Ledger } from "../ledger.ts";
+import { isoOf } from "../time.ts";
+import { defined } from "../values.ts";
+import type { Circumstances, Decider, Draft } from "./decision.ts";
+import { identify, type IncomingMessage } from "./transcript.ts";
+import { type Edit, withdrawUnsupported } from "./withdraw.ts";
+
+export interface Observation {
+  readonly conversation: string;
+  readonly messages: readonly IncomingMessage[];
+  readonly title?: string | undefined;
+  readonly timeZone?: string | undefined;
+  readonly metadata?: Metadata | undefined;
+  readonly learn?: boolean | undefined;
+}
+
+export interface Provenance {
+  readonly origin: "host" | "import";
+  /** Write it even if it was forgotten before. */
+  readonly reviveForgotten?: boolean | undefined;
+}
+
+export interface Observed {
+  /** One for each message given, in order. */
+  readonly messageIds: string[];
+  /** New messages, and edits. */
+  readonly added: number;
+  /** Messages that were known already, of which `forgotten` stay forgotten. */
+  readonly unchanged: number;
+  readonly forgotten: number;
+  readonly isNewConversation: boolean;
+}
+
+export const observe =
+  (observation: Observation, { origin, reviveForgotten }: Provenance): Decider<Observed> =>
+  (ledger, circumstances) => {
+    const { conversation, timeZone, metadata, learn } = observation;
+    const { key: parent, description, erasedKeys } = findConversation(ledger, conversation);
+    // A host may carry on in a forgotten conversation; a later export of it is the same one again.
+    const isClosed =
+      origin === "import" && !reviveForgotten && !description && erasedKeys.length > 0;
+    const messages = identify(ledger, conversation, [...erasedKeys, parent], observation.messages);
+
+    const drafts: Draft[] = [];
+    const written = new Map<string, Edit>();
+    let forgotten = 0;
+    for (const { id, role, content, author, attachments, fingerprint, ...incoming } of messages) {
+      const { key, message: stored, wasErased } = findMessage(ledger, conversation, id);
+      if (isClosed || incoming.isForgotten || (wasErased && !stored && !reviveForgotten)) {
+        forgotten++;
+        continue;
+      }
+      const text = searchableText({ content, attachments });
+      const latest =
+        written.get(key) ??
+        (stored && { text: searchableText(stored.body), revision: stored.revision ?? 0 });
+      // An old export must not undo an edit, so any revision counts as knowing it.
+      const isKnown =
+        latest?.text === text ||
+        (origin === "import" &&
+          revisionsOf(ledger, key).some(({ body }) => searchableText(body) === text));
+      if (isKnown) continue;
+
+      const revision = latest ? latest.revision + 1 : 0;
+      const at = incoming.at ?? stored?.body.at ?? isoOf(circumstances.now);
+      written.set(key, { text, revision });
+      drafts.push({
+        type: "message.observed",
+        id: circumstances.newId(),
+        origin,
+        key,
+        parent,
+        role: stored?.role ?? role,
+        fingerprint,
+        revision: revision || undefined,
+        learn: learn === false ? false : undefined,
+        body: { conversation, id, content, at, author, timeZone, attachments, metadata },
+      });
+    }
+
+    const reply: Observed = {
+      messageIds: messages.map(({ id }) => id),
+      added: drafts.length,
+      unchanged: messages.length - drafts.length,
+      forgotten,
+      isNewConversation: !description && drafts.length > 0,
+    };
+    const mayDescribe = drafts.length > 0 || (description !== undefined && origin === "host");
+    return {
+      events: [
+        ...(mayDescribe ? describe(ledger, observation, origin, circumstances) : []),
+        ...drafts,
+        ...withdrawUnsupported(ledger, written, origin, circumstances),
+      ],
+      reply: () => reply,
+    };
+  };
+
+function describe(
+  ledger: Ledger,
+  { conversation, title, messages }: Observation,
+  origin: Provenance["origin"],
+  { newId, now }: Circumstances,
+): Draft[] {
+  const { key, description } = findConversation(ledger, conversation);
+  if (description && (!title || title === description.body.title)) return [];
+  const startedAt = description?.body.startedAt ?? messages[0]?.at ?? isoOf(now);
+  return [
+    {
+      type: "conversation.described",
+      id: newId(),
+      origin,
+      key,
+      revision: description && (description.revision ?? 0) + 1,
+      body: defined({ conversation, title: title || undefined, startedAt }),
+    },
+  ];
+}

@@ -1,0 +1,132 @@
+import { findMessage, isSilenced } from "../conversation.ts";
+import { AnnalsError } from "../errors.ts";
+import { isLive, type Metadata, type Source } from "../events.ts";
+import { hostMemoryKey, importedMemoryKey } from "../keys.ts";
+import type { Ledger } from "../ledger.ts";
+import { Memories, type Memory, type SavedMemory } from "../memory.ts";
+import type { ImportedMemory } from "../ports/importer.ts";
+import { quoted } from "../text.ts";
+import { DAWN, endOf, startOf } from "../time.ts";
+import { unique } from "../values.ts";
+import { type Circumstances, type Decider, type Draft, nothingToWrite } from "./decision.ts";
+
+export interface Statement {
+  readonly text: string;
+  readonly id?: string | undefined;
+  readonly kind?: string | undefined;
+  readonly author?: string | undefined;
+  readonly saidAt?: string | undefined;
+  readonly occurredAt?: string | undefined;
+  readonly validFrom?: string | undefined;
+  readonly validTo?: string | undefined;
+  readonly entities?: readonly string[] | undefined;
+  readonly metadata?: Metadata | undefined;
+}
+
+const DEFAULT_KIND = "fact";
+
+/** Now, unless the clock stands still or was set back: then just above all that is held. */
+export const rankOfNow = ({ now, head }: Circumstances): number => Math.max(now, head.topRank + 1);
+
+const rankOf = ({ validFrom, saidAt }: Statement, circumstances: Circumstances): number =>
+  Math.min(rankOfNow(circumstances), ...[validFrom, saidAt].flatMap((t) => (t ? startOf(t) : [])));
+
+export const remember =
+  (statement: Statement, cited: readonly Source[] = []): Decider<Memory> =>
+  (ledger, circumstances) => {
+    const memories = new Memories(ledger, circumstances.now);
+    const repeat = earlierAttempt(memories, statement);
+    if (repeat) return nothingToWrite(memories.view(repeat));
+
+    const sources = cited.map((source) => resolveSource(ledger, source));
+    const draft = draftMemory(statement, rankOf(statement, circumstances), circumstances);
+    const from = unique(sources.map(({ key }) => key));
+    const body = { ...draft.body, sources: sources.map(({ source }) => source) };
+    return {
+      events: [sources.length > 0 ? { ...draft, from, body } : draft],
+      reply: viewOf(draft, circumstances),
+    };
+  };
+
+export const importMemory =
+  (
+    { text, context, saidAt, metadata }: ImportedMemory,
+    reviveForgotten: boolean,
+  ): Decider<"added" | "unchanged" | "forgotten"> =>
+  (ledger, circumstances) => {
+    const { key, erased } = ledger.generations(importedMemoryKey(text, context));
+    if (ledger.withKey(key).length > 0) return nothingToWrite("unchanged");
+    if (erased.length > 0 && !reviveForgotten) return nothingToWrite("forgotten");
+
+    const statement = { text, saidAt, metadata };
+    const rank = saidAt === undefined ? DAWN : rankOf(statement, circumstances);
+    const draft = draftMemory(statement, rank, circumstances);
+    return { events: [{ ...draft, origin: "import", key }], reply: () => "added" };
+  };
+
+export type MemoryDraft = Extract<Draft, { type: "memory.saved" }>;
+
+export function draftMemory(
+  { id: hostId, kind = DEFAULT_KIND, ...statement }: Statement,
+  rank: number,
+  { newId }: Circumstances,
+): MemoryDraft {
+  const { validFrom, validTo } = statement;
+  if (validFrom && validTo && endOf(validTo) <= startOf(validFrom)) {
+    throw new AnnalsError(
+      "invalid_input",
+      `validTo (${validTo}) is before validFrom (${validFrom}).`,
+    );
+  }
+  return {
+    type: "memory.saved",
+    id: newId(),
+    origin: "host",
+    key: hostId === undefined ? undefined : hostMemoryKey(hostId),
+    body: { ...statement, kind, rank, hostId },
+  };
+}
+
+export const viewOf =
+  ({ id }: MemoryDraft, { now }: Circumstances) =>
+  (ledger: Ledger): Memory => {
+    const saved = ledger.byId(id, "memory.saved");
+    if (!saved || !isLive(saved, "memory.saved")) throw new Error("A saved memory went missing");
+    return new Memories(ledger, now).view(saved);
+  };
+
+/** The memory that an earlier call with the same id and text saved. */
+export function earlierAttempt(
+  memories: Memories,
+  { id, text }: Statement,
+): SavedMemory | undefined {
+  const known = id === undefined ? undefined : memories.find(id);
+  if (id === undefined || !known) return undefined;
+  if (!isLive(known, "memory.saved")) {
+    throw new AnnalsError(
+      "forgotten",
+      `The memory with id ${quoted(id)} was forgotten, and its id is not used again. Choose another.`,
+    );
+  }
+  if (known.body.text !== text) throw idTaken(id);
+  return known;
+}
+
+export const idTaken = (id: string): AnnalsError =>
+  new AnnalsError(
+    "id_conflict",
+    `The id ${quoted(id)} belongs to another memory. Correct that one, or choose another id.`,
+  );
+
+function resolveSource(ledger: Ledger, source: Source): { key: string; source: Source } {
+  const { key, message, wasErased } = findMessage(ledger, source.conversation, source.messageId);
+  const name = `message ${quoted(source.messageId)} of conversation ${quoted(source.conversation)}`;
+  if (message ? isSilenced(ledger, key) : wasErased) {
+    throw new AnnalsError(
+      "forgotten",
+      `What ${name} said was forgotten, so it cannot be a source.`,
+    );
+  }
+  if (!message) throw new AnnalsError("not_found", `There is no ${name}. Observe it first.`);
+  return { key, source: { ...source, revision: message.revision } };
+}

@@ -1,0 +1,35 @@
+/**
+ * A key says that two events are about the same thing. Keys are hashes, so they can outlive the
+ * erasure of what they name. Every formula here is part of the stored format.
+ */
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { configure } from "safe-stable-stringify";
+
+const utf8 = new TextEncoder();
+const stringify = configure({ deterministic: true, circularValue: TypeError });
+
+/** JSON with sorted keys, so that equal values always have equal bytes. */
+export const canonicalJson = (value: unknown): string => stringify(value) ?? "null";
+
+export const digestOf = (text: string): string => bytesToHex(sha256(utf8.encode(text)));
+
+export const keyOf = (...parts: unknown[]): string => digestOf(canonicalJson(parts)).slice(0, 32);
+
+export type ScopeKeys = Readonly<Record<string, string>>;
+
+export const streamOf = (scope: ScopeKeys): string => keyOf("stream", scope);
+
+export const conversationKey = (conversation: string): string =>
+  keyOf("conversation", conversation);
+
+export const messageKey = (conversation: string, id: string): string =>
+  keyOf("message", conversation, id);
+
+export const hostMemoryKey = (id: string): string => keyOf("memory", id);
+
+export const importedMemoryKey = (text: string, context = ""): string =>
+  keyOf("imported", context, text);
+
+/** An erased key stays erased for good, so a subject that is wanted back goes on under this one. */
+export const nextGeneration = (key: string): string => keyOf("again", key);

@@ -1,0 +1,59 @@
+import { AnnalsError } from "./errors.ts";
+import type { Metadata } from "./events.ts";
+import { byteLength } from "./text.ts";
+import { isPlainObject } from "./values.ts";
+
+/** What is refused before any write. */
+export interface Limits {
+  readonly memoryBytes: number;
+  /** A message's content and attachments together. */
+  readonly messageBytes: number;
+  readonly metadataBytes: number;
+  readonly jsonDepth: number;
+  /** All files of one import, unpacked. */
+  readonly importBytes: number;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  memoryBytes: 16 * 2 ** 10,
+  messageBytes: 4 * 2 ** 20,
+  metadataBytes: 64 * 2 ** 10,
+  jsonDepth: 128,
+  importBytes: 8 * 2 ** 30,
+};
+
+export function checkSize(what: string, text: string, limits: Limits, limit: keyof Limits): void {
+  const allowed = limits[limit];
+  // No UTF-16 unit takes more than three bytes, so most texts need no encoding to pass.
+  if (text.length * 3 <= allowed) return;
+  const bytes = byteLength(text);
+  if (bytes <= allowed) return;
+  throw new AnnalsError(
+    "too_large",
+    `${what} takes ${bytes} bytes and the limit is ${allowed}. Shorten it, or raise limits.${limit}.`,
+    { details: { bytes, limit: allowed } },
+  );
+}
+
+/** Refuses what JSON would lose or change, such as a `Date`, `NaN` or a cycle. */
+export function checkMetadata(metadata: Metadata | undefined, limits: Limits): void {
+  if (metadata === undefined) return;
+  const visit = (value: unknown, path: string, depth: number): void => {
+    if (value === null || typeof value === "string" || typeof value === "boolean") return;
+    if (Number.isFinite(value)) return;
+    if (!Array.isArray(value) && !isPlainObject(value)) {
+      throw new AnnalsError("invalid_input", `Invalid ${path}: expected a JSON value.`);
+    }
+    if (depth > limits.jsonDepth) {
+      throw new AnnalsError(
+        "too_large",
+        `The metadata is nested over ${limits.jsonDepth} deep, or holds itself. Flatten it, or raise limits.jsonDepth.`,
+      );
+    }
+    for (const [key, member] of Object.entries(value)) {
+      if (member !== undefined || Array.isArray(value)) visit(member, `${path}.${key}`, depth + 1);
+    }
+  };
+  visit(metadata, "metadata", 1);
+  checkSize("The metadata", JSON.stringify(metadata), limits, "metadataBytes");
+}

@@ -1,0 +1,25 @@
+/** Tags are what a store indexes events by. They come from the envelope alone. */
+import type { Envelope } from "./events.ts";
+import { unique } from "./values.ts";
+
+export const typeTag = (type: string): string => `type:${type}`;
+
+export const childrenTag = (parent: string): string => `in:${parent}`;
+
+export const USER_MADE_TAG = "by:user";
+
+export function tagsOf(envelope: Envelope): string[] {
+  const { id, type, key, parent, from = [], links = [], targets = [] } = envelope;
+  // Messages are most of a log, and are only ever looked up by key or conversation.
+  if (type === "message.observed" && key && parent) return [key, childrenTag(parent)];
+  return unique([
+    id,
+    typeTag(type),
+    ...(key ? [key] : []),
+    ...(parent ? [childrenTag(parent)] : []),
+    ...(envelope.origin === "user" ? [USER_MADE_TAG] : []),
+    ...from,
+    ...targets,
+    ...links.flatMap(({ newer, older }) => [newer, older]),
+  ]);
+}

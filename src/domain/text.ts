@@ -1,0 +1,13 @@
+/** Databases reject NUL and tokenizers reject lone surrogates, so neither is ever stored. */
+export const cleanText = (text: string): string => text.replaceAll("\0", "").toWellFormed();
+
+const utf8 = new TextEncoder();
+
+export const byteLength = (text: string): number => utf8.encode(text).length;
+
+/** Someone's text, made short and safe to put in an error message. */
+export const quoted = (text: string, maxLength = 80): string =>
+  JSON.stringify(text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text);
+
+/** Orders by code unit, which is the same in every locale. */
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
