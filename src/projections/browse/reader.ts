@@ -1,0 +1,135 @@
+import { unknownMemory } from "../../domain/commands/revise.ts";
+import { type Conversation, descriptionOf, findConversation } from "../../domain/conversation.ts";
+import { viewConversation } from "../../domain/conversation.ts";
+import { type Event, isLive } from "../../domain/events.ts";
+import { byRank } from "../../domain/family.ts";
+import { type Filter, matches } from "../../domain/filter.ts";
+import type { ScopeKeys } from "../../domain/keys.ts";
+import type { Ledger } from "../../domain/ledger.ts";
+import { Memories, type Memory } from "../../domain/memory.ts";
+import type { EventLog } from "../../domain/ports/store.ts";
+import { typeTag, USER_MADE_TAG } from "../../domain/tags.ts";
+import { unique } from "../../domain/values.ts";
+import { LogView } from "../log-view.ts";
+import { DEFAULT_PAGE_SIZE, type Page, pageOfTag, type Paging, seqOfCursor } from "./page.ts";
+
+export interface ListOptions extends Paging {
+  /** The default is `current`. */
+  readonly status?: Memory["status"] | "all" | undefined;
+  readonly filter?: Filter | undefined;
+}
+
+export interface ConversationInfo extends Omit<Conversation, "messages"> {
+  messageCount: number;
+}
+
+/** Reads a scope straight from its log, so nothing here can be stale. */
+export class ScopeReader {
+  readonly #log: EventLog;
+  readonly #stream: string;
+  readonly #now: number;
+
+  constructor(log: EventLog, stream: string, now: number) {
+    this.#log = log;
+    this.#stream = stream;
+    this.#now = now;
+  }
+
+  get(id: string, latest: boolean): Promise<Memory | undefined> {
+    return this.#askMemories((memories) => {
+      const named = memories.find(id);
+      const member = named?.body && latest ? memories.family(named).latest(named) : named;
+      return member && isLive(member, "memory.saved") ? memories.view(member) : undefined;
+    });
+  }
+
+  history(id: string): Promise<Memory[]> {
+    return this.#askMemories((memories) => {
+      const member = memories.find(id);
+      if (!member) throw unknownMemory(id);
+      return member.body ? memories.history(member) : [];
+    });
+  }
+
+  list({ status = "current", filter, ...paging }: ListOptions): Promise<Page<Memory>> {
+    return pageOfTag(this.#log, this.#stream, typeTag("memory.saved"), paging, (ledger, events) => {
+      const memories = new Memories(ledger, this.#now);
+      return events.map((event) => {
+        if (!isLive(event, "memory.saved")) return undefined;
+        const memory = memories.view(event);
+        return (status === "all" || memory.status === status) && matches(memory, filter)
+          ? memory
+          : undefined;
+      });
+    });
+  }
+
+  /** Every contradiction stems from a judge's link or from a user's act, so only those are read. */
+  conflicts(): Promise<[Memory, Memory][]> {
+    return this.#askMemories((memories, ledger) => {
+      const causes = [...ledger.tagged(typeTag("memory.linked")), ...ledger.tagged(USER_MADE_TAG)];
+      const members = causes
+        .flatMap(({ links = [] }) => links.filter(({ kind }) => kind !== "duplicate"))
+        .flatMap(({ newer }) => ledger.byId(newer, "memory.saved") ?? [])
+        .flatMap((member) => memories.family(member).members);
+      return unique(members)
+        .toSorted((a, b) => byRank(b, a))
+        .filter((member) => isLive(member, "memory.saved"))
+        .flatMap((newer) =>
+          memories
+            .family(newer)
+            .rivals(newer)
+            .filter((older) => isLive(older, "memory.saved"))
+            .filter((older) => byRank(older, newer) < 0)
+            .map((older): [Memory, Memory] => [memories.view(older), memories.view(newer)]),
+        );
+    });
+  }
+
+  async conversation(id: string): Promise<Conversation | undefined> {
+    const view = await LogView.open(this.#log, this.#stream);
+    return view.ask((ledger) => {
+      const { description } = findConversation(ledger, id);
+      return description && viewConversation(ledger, description);
+    });
+  }
+
+  async conversations(paging: Paging): Promise<Page<ConversationInfo>> {
+    const tag = typeTag("conversation.described");
+    const page = await pageOfTag(this.#log, this.#stream, tag, paging, (ledger, events) =>
+      events.map(({ id, key = "" }) => {
+        const latest = descriptionOf(ledger, key);
+        return latest?.id === id ? latest.body.conversation : undefined;
+      }),
+    );
+    const items: ConversationInfo[] = [];
+    for (const id of page.items) {
+      const conversation = await this.conversation(id);
+      if (!conversation) continue;
+      const { messages, ...info } = conversation;
+      items.push({ ...info, messageCount: messages.length });
+    }
+    return { ...page, items };
+  }
+
+  /** Oldest first. */
+  async events({ limit = DEFAULT_PAGE_SIZE, cursor }: Paging): Promise<Page<Event>> {
+    const view = await LogView.open(this.#log, this.#stream);
+    const items = await view.page({ after: seqOfCursor(cursor), limit });
+    const last = items.at(-1)?.seq ?? view.head.seq;
+    return last < view.head.seq ? { items, cursor: String(last) } : { items };
+  }
+
+  /** Nothing, if the scope is empty or was forgotten whole. */
+  async keys(): Promise<ScopeKeys | undefined> {
+    const view = await LogView.open(this.#log, this.#stream);
+    if (!view.head.named) return undefined;
+    const names = await view.ask((ledger) => ledger.tagged(typeTag("scope.named")));
+    return names.find((event) => isLive(event, "scope.named"))?.body.keys;
+  }
+
+  async #askMemories<T>(question: (memories: Memories, ledger: Ledger) => T): Promise<T> {
+    const view = await LogView.open(this.#log, this.#stream);
+    return view.ask((ledger) => question(new Memories(ledger, this.#now), ledger));
+  }
+}

@@ -1,0 +1,100 @@
+import type { Head, Tally } from "../../domain/head.ts";
+import type { Store } from "../../domain/ports/store.ts";
+import { type Checkpoint, gapsIn, type Projection } from "../checkpoint.ts";
+import { PAGE } from "../log-view.ts";
+import { SegmentSet } from "../segments/segment-set.ts";
+import { sumTallies } from "../segments/segment.ts";
+import { inTurn } from "../in-turn.ts";
+import { Catalog } from "./catalog.ts";
+import { buildLexicalSegment, lexicalFormat, type LexicalSegment } from "./segment.ts";
+import { type Held, Tail } from "./tail.ts";
+
+export const LEXICAL = "lexical";
+
+export interface LexicalSnapshot {
+  /** In order of `seq`. */
+  readonly segments: readonly LexicalSegment[];
+  readonly catalog: Catalog;
+  readonly indexed: Tally;
+}
+
+/** Finds a scope's messages and memories by their words. */
+export class LexicalIndex implements Projection {
+  readonly name = LEXICAL;
+  readonly #tail: Tail;
+  readonly #set: SegmentSet<LexicalSegment>;
+  readonly #inTurn = inTurn();
+  #durable = new Map<string | undefined, Held>();
+  #last: { checkpoint: Checkpoint; held: Held[]; snapshot: LexicalSnapshot } | undefined;
+
+  constructor(store: Store, stream: string) {
+    this.#tail = new Tail(store.log, stream);
+    this.#set = new SegmentSet(store, stream, LEXICAL, lexicalFormat);
+  }
+
+  step(signal: AbortSignal): Promise<Head | undefined> {
+    return this.#set.step({ page: PAGE, build: buildLexicalSegment }, signal);
+  }
+
+  /** What the host has written since `seq` is found at once, however much that is. */
+  keepFindable(seq: number): void {
+    this.#tail.include(seq);
+  }
+
+  /** How much a search would cover now. Unlike `snapshot`, this loads no durable segment. */
+  indexed(): Promise<Tally> {
+    return this.#inTurn(async () => {
+      const checkpoint = await this.#set.checkpoint();
+      const parts = this.#set.soundParts(checkpoint);
+      return sumTallies([...parts, ...(await this.#tail.beyond(parts, checkpoint.head))]);
+    });
+  }
+
+  snapshot(): Promise<LexicalSnapshot> {
+    return this.#inTurn(async () => {
+      for (;;) {
+        const checkpoint = await this.#set.checkpoint();
+        if (this.#last?.checkpoint === checkpoint) return this.#last.snapshot;
+        const durable = await this.#loadDurable(checkpoint);
+        if (!durable) continue;
+        const tail = await this.#tail.beyond(durable, checkpoint.head);
+        const held = [...durable, ...tail].toSorted((a, b) => a.after - b.after);
+        const snapshot = {
+          segments: held.map(({ segment }) => segment),
+          catalog: this.#catalogOf(checkpoint, held),
+          indexed: sumTallies(held),
+        };
+        this.#last = { checkpoint, held, snapshot };
+        return snapshot;
+      }
+    });
+  }
+
+  async #loadDurable(checkpoint: Checkpoint): Promise<Held[] | undefined> {
+    const durable = new Map<string | undefined, Held>();
+    for (const part of this.#set.soundParts(checkpoint)) {
+      const segment = this.#durable.get(part.blob)?.segment ?? (await this.#set.load(part));
+      if (!segment) return undefined;
+      const held = { ...part, segment };
+      durable.set(part.blob, held);
+      this.#durable.set(part.blob, held);
+    }
+    this.#durable = durable;
+    return [...durable.values()];
+  }
+
+  /** The usual change is a few more rows at the end, which the last catalog can take. */
+  #catalogOf(checkpoint: Checkpoint, held: readonly Held[]): Catalog {
+    const last = this.#last;
+    const before = { after: 0, through: last?.checkpoint.head.seq ?? 0 };
+    const isExtension =
+      last !== undefined &&
+      !last.checkpoint.needsScrub &&
+      last.checkpoint.head.erasure === checkpoint.head.erasure &&
+      JSON.stringify(gapsIn(last.held, before)) === JSON.stringify(gapsIn(held, before));
+    const catalog = isExtension ? last.snapshot.catalog : new Catalog();
+    catalog.reserve(checkpoint.head.seq);
+    for (const { segment } of held) catalog.extend(segment);
+    return catalog;
+  }
+}

@@ -1,0 +1,102 @@
+/** Indexes propose, the log decides: every hit passes through here, whatever an index believes. */
+import { isSilenced, type ObservedMessage, revisionsOf } from "../../domain/conversation.ts";
+import { searchableText } from "../../domain/conversation.ts";
+import { type Event, isLive, type Metadata, type Role } from "../../domain/events.ts";
+import { type Filter, matches } from "../../domain/filter.ts";
+import { latestRevision, type Ledger } from "../../domain/ledger.ts";
+import { Memories, type Memory, type SavedMemory } from "../../domain/memory.ts";
+import { type Period, startOf } from "../../domain/time.ts";
+import { defined } from "../../domain/values.ts";
+
+export interface MemoryHit {
+  type: "memory";
+  text: string;
+  score: number;
+  memory: Memory;
+}
+
+export interface PassageHit {
+  type: "passage";
+  /** The message, or of a long one the part that matched. */
+  text: string;
+  score: number;
+  conversation: string;
+  messageId: string;
+  role: Role;
+  author?: string;
+  at: string;
+  metadata: Metadata;
+  /** It was the source of a memory that has since been corrected or updated. */
+  outdated: boolean;
+}
+
+export type Hit = MemoryHit | PassageHit;
+
+export interface Conditions {
+  readonly now: number;
+  /** The time that the host asked about. */
+  readonly asOf: Period | undefined;
+  /** The time that the query's own words name. */
+  readonly namedTime: Period | undefined;
+  readonly filter: Filter | undefined;
+  readonly excludeConversation: string | undefined;
+  readonly dropsOutdated: boolean;
+}
+
+export class Gate {
+  readonly #ledger: Ledger;
+  readonly #memories: Memories;
+  readonly #conditions: Conditions;
+
+  constructor(ledger: Ledger, conditions: Conditions) {
+    this.#ledger = ledger;
+    this.#memories = new Memories(ledger, conditions.now);
+    this.#conditions = conditions;
+  }
+
+  /** A passage comes back with all of its message's text. */
+  admit(event: Event, score: number): Hit | undefined {
+    if (isLive(event, "memory.saved")) return this.#admitMemory(event, score);
+    if (isLive(event, "message.observed")) return this.#admitPassage(event, score);
+    return undefined;
+  }
+
+  #admitMemory(saved: SavedMemory, score: number): MemoryHit | undefined {
+    const { asOf, namedTime, filter } = this.#conditions;
+    const memory = this.#memories.view(saved);
+    const holds = asOf
+      ? this.#memories.wasTrue(saved, asOf)
+      : namedTime
+        ? this.#memories.wasTrue(saved, namedTime, { sinceFirstSaid: false })
+        : memory.status === "current";
+    if (!holds || !matches(memory, filter)) return undefined;
+    return { type: "memory", text: memory.text, score, memory };
+  }
+
+  #admitPassage(message: ObservedMessage, score: number): PassageHit | undefined {
+    const { asOf, namedTime, filter, excludeConversation, dropsOutdated } = this.#conditions;
+    const { key = "", role = "user", body } = message;
+    const { conversation, id: messageId, author, at, metadata = {} } = body;
+    if (conversation === excludeConversation || !matches(body, filter)) return undefined;
+    if (asOf && startOf(at) >= asOf.end) return undefined;
+    if (latestRevision(revisionsOf(this.#ledger, key))?.id !== message.id) return undefined;
+    if (isSilenced(this.#ledger, key)) return undefined;
+
+    const outdated = this.#memories.outdates(key);
+    const isOfThatTime = namedTime !== undefined && startOf(at) < namedTime.end;
+    if (outdated && dropsOutdated && !isOfThatTime) return undefined;
+    const text = searchableText(body);
+    return defined({
+      type: "passage",
+      text,
+      score,
+      conversation,
+      messageId,
+      role,
+      author,
+      at,
+      metadata,
+      outdated,
+    } as const);
+  }
+}

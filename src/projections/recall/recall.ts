@@ -1,0 +1,128 @@
+import { AnnalsError, messageOf } from "../../domain/errors.ts";
+import type { Filter } from "../../domain/filter.ts";
+import type { EventLog } from "../../domain/ports/store.ts";
+import { endOf, periodOf } from "../../domain/time.ts";
+import { chunksOf } from "../../domain/values.ts";
+import { holdingAll } from "../lexical/bm25.ts";
+import { facetsOf } from "../lexical/facets.ts";
+import type { LexicalSnapshot } from "../lexical/index.ts";
+import { LogView } from "../log-view.ts";
+import type { Coverage, ScopeProjections } from "../scope-projections.ts";
+import { ROW } from "../segments/segment.ts";
+import { type Conditions, Gate, type Hit } from "./gate.ts";
+import { parseQuery, type Query, spelledOut } from "./query.ts";
+import { Ranking } from "./ranking.ts";
+import { snippetOf } from "./snippet.ts";
+
+/** How many rows each kind of evidence proposes at first. More are asked for if the gate says no. */
+const DEPTH = 96;
+
+export interface Recalled {
+  hits: Hit[];
+  coverage: Coverage;
+}
+
+export interface Search {
+  readonly query: string;
+  readonly limit: number;
+  readonly now: number;
+  readonly only?: "memories" | "passages" | undefined;
+  readonly asOf?: string | undefined;
+  readonly knownAt?: string | undefined;
+  readonly filter?: Filter | undefined;
+  readonly excludeConversation?: string | undefined;
+  /** The query is a turn of a chat: its quotes are not search syntax, and outdated text is harmful. */
+  readonly isTurn?: boolean;
+}
+
+export async function recall(
+  log: EventLog,
+  stream: string,
+  projections: ScopeProjections,
+  search: Search,
+): Promise<Recalled> {
+  const knownAt = search.knownAt === undefined ? undefined : endOf(search.knownAt) - 1;
+  const now = Math.min(search.now, knownAt ?? Infinity);
+  const query = parseQuery(search.query, now);
+
+  let queryFailure: string | undefined;
+  const similarities = await projections.vectors?.search(query.text).catch((error: unknown) => {
+    if (!(error instanceof AnnalsError) || error.code !== "embedder_unavailable") throw error;
+    queryFailure = messageOf(error);
+    return undefined;
+  });
+  const snapshot = await projections.lexical.snapshot();
+  const ranking = new Ranking(query, snapshot, similarities);
+  // Opened last, so that a correction which landed while the query was embedded is honoured.
+  const view = await LogView.open(log, stream, knownAt);
+  const conditions: Conditions = {
+    now,
+    asOf: search.asOf === undefined ? undefined : periodOf(search.asOf),
+    namedTime: query.periods[0],
+    filter: search.filter,
+    excludeConversation: search.excludeConversation,
+    dropsOutdated: search.isTurn ?? false,
+  };
+
+  const find = async (phrased: Query): Promise<Hit[]> => {
+    const hits: Hit[] = [];
+    const isAllowed = allowedRows(snapshot, phrased, search);
+    const seen = new Set<number>();
+    for (let depth = Math.max(DEPTH, 2 * search.limit); ; depth *= 8) {
+      const { ranked, isExhaustive } = ranking.candidates(
+        depth,
+        (s) => isAllowed(s) && !seen.has(s),
+      );
+      for (const batch of chunksOf(ranked, Math.min(search.limit + 2, 256))) {
+        const scores = new Map(batch.map(({ seq, score }) => [seq, score]));
+        const events = await view.at([...scores.keys()]);
+        const admitted = await view.ask((ledger) => {
+          const gate = new Gate(ledger, conditions);
+          return events.map((event) => ({
+            seq: event.seq,
+            hit: gate.admit(event, scores.get(event.seq)!),
+          }));
+        });
+        for (const { seq, hit } of admitted) {
+          if (!hit || !holdsPhrases(hit.text, phrased)) continue;
+          const nearest =
+            similarities?.cosines[seq]! >= 0 ? similarities?.passages[seq] : undefined;
+          hits.push(
+            hit.type === "memory" ? hit : { ...hit, text: snippetOf(hit.text, phrased, nearest) },
+          );
+          if (hits.length === search.limit) return hits;
+        }
+        for (const { seq } of batch) seen.add(seq);
+      }
+      if (isExhaustive) return hits;
+    }
+  };
+
+  // Quotes in a sentence may be a title or a saying, so where they match nothing, words still count.
+  const mayIgnorePhrases = query.phrases.length > 0 && !query.isOnlyPhrases;
+  let hits = mayIgnorePhrases && search.isTurn ? [] : await find(query);
+  if (mayIgnorePhrases && hits.length === 0)
+    hits = await find({ ...query, phrases: [], phraseTerms: [] });
+  return {
+    hits: hits.toSorted((a, b) => b.score - a.score),
+    coverage: await projections.coverage(view.head, snapshot.indexed, queryFailure),
+  };
+}
+
+function holdsPhrases(text: string, { phrases }: Query): boolean {
+  if (phrases.length === 0) return true;
+  const words = spelledOut(text);
+  return phrases.every((phrase) => words.includes(phrase));
+}
+
+/** Rules out, without reading the log, the rows that the gate would be sure to refuse. */
+function allowedRows(snapshot: LexicalSnapshot, query: Query, { only, filter = {}, asOf }: Search) {
+  const { kinds, times } = snapshot.catalog;
+  const holdsTerms = holdingAll(snapshot, [...query.phraseTerms, ...facetsOf(filter)]);
+  const wantsPassages = only !== "memories" && filter.entity === undefined;
+  const saidBefore = asOf === undefined ? Infinity : endOf(asOf);
+  return (seq: number): boolean =>
+    (kinds[seq] === ROW.memory
+      ? only !== "passages"
+      : wantsPassages && kinds[seq] !== ROW.none && times[seq]! < saidBefore) && holdsTerms(seq);
+}

@@ -1,0 +1,80 @@
+import type { Head, Tally } from "../domain/head.ts";
+import type { Store } from "../domain/ports/store.ts";
+import { defined } from "../domain/values.ts";
+import type { Projection } from "./checkpoint.ts";
+import { LexicalIndex } from "./lexical/index.ts";
+import { Scrubber } from "./scrubber.ts";
+import { TABLES, Tables } from "./tables.ts";
+import type { Encoder } from "./vector/encoder.ts";
+import { VectorIndex } from "./vector/index.ts";
+
+export interface Progress {
+  indexed: number;
+  total: number;
+  complete: boolean;
+  /** Why it is off or held up. */
+  reason?: string;
+}
+
+/** How much of a scope recall can reach. */
+export interface Coverage {
+  /** Messages and memories that can be found by their words. */
+  lexical: Progress;
+  /** Messages and memories that can be found by their meaning. */
+  semantic: Progress;
+  /** Saved memories alone, counted once every index that is on holds them. */
+  memories: Progress;
+}
+
+const NO_EMBEDDER = "The embedder is turned off, so only words are matched.";
+
+/** Everything that is derived from one stream. */
+export class ScopeProjections {
+  readonly lexical: LexicalIndex;
+  readonly vectors: VectorIndex | undefined;
+  readonly scrubber: Scrubber;
+  readonly all: readonly Projection[];
+  /** Why a projection's last step failed, by its name. */
+  readonly failures = new Map<string, string>();
+  readonly #store: Store;
+  readonly #stream: string;
+
+  constructor(store: Store, stream: string, encoder: Encoder | undefined) {
+    this.#store = store;
+    this.#stream = stream;
+    this.lexical = new LexicalIndex(store, stream);
+    this.vectors = encoder && new VectorIndex(store, stream, encoder);
+    this.scrubber = new Scrubber(store, stream);
+    const tables = store.hasTables ? new Tables(store, stream) : undefined;
+    this.all = [this.scrubber, this.lexical, this.vectors, tables].filter((p) => p !== undefined);
+  }
+
+  /** `queryFailure` is why one search had to do without meaning. */
+  async coverage(head: Head, words: Tally, queryFailure?: string): Promise<Coverage> {
+    const meaning = await this.vectors?.indexed();
+    const total = head.messages + head.memories;
+    const whyNoWords = this.failures.get(this.lexical.name);
+    const whyNoMeaning = this.vectors ? this.failures.get(this.vectors.name) : NO_EMBEDDER;
+    const semantic = progress(
+      meaning ? meaning.messages + meaning.memories : 0,
+      total,
+      whyNoMeaning,
+    );
+    return {
+      lexical: progress(words.messages + words.memories, total, whyNoWords),
+      semantic: queryFailure ? { ...semantic, complete: false, reason: queryFailure } : semantic,
+      memories: progress(Math.min(words.memories, meaning?.memories ?? Infinity), head.memories),
+    };
+  }
+
+  async drop(): Promise<void> {
+    const { blobs, hasTables } = this.#store;
+    const names = await blobs.projections(this.#stream);
+    for (const name of new Set([...names, ...(hasTables ? [TABLES] : [])])) {
+      await blobs.drop(this.#stream, name, { rows: name === TABLES });
+    }
+  }
+}
+
+const progress = (indexed: number, total: number, reason?: string): Progress =>
+  defined({ indexed: Math.min(indexed, total), total, complete: indexed >= total, reason });

@@ -1,0 +1,52 @@
+import type { Head } from "../domain/head.ts";
+import type { Store } from "../domain/ports/store.ts";
+import { Checkpoint, type Projection, type ProjectionId } from "./checkpoint.ts";
+import { LEXICAL } from "./lexical/index.ts";
+import { lexicalFormat } from "./lexical/segment.ts";
+import { SegmentSet } from "./segments/segment-set.ts";
+import { TABLES, Tables } from "./tables.ts";
+import { VECTORS_PREFIX } from "./vector/encoder.ts";
+import { vectorFormat } from "./vector/segment.ts";
+
+const SCRUB = "scrub";
+
+/**
+ * Carries an erasure into everything derived from the log, including what other embedders left. Its
+ * own checkpoint is written last, so a scrub that was cut short is found and finished.
+ */
+export class Scrubber implements Projection {
+  readonly name = SCRUB;
+  readonly #id: ProjectionId;
+
+  constructor(store: Store, stream: string) {
+    this.#id = { store, stream, name: SCRUB, version: 1 };
+  }
+
+  async step(): Promise<Head | undefined> {
+    const { store, stream } = this.#id;
+    const checkpoint = await Checkpoint.read(this.#id);
+    const isRecorded = checkpoint.text !== undefined && !checkpoint.isForeign;
+    if (checkpoint.head.erasure === 0 || (isRecorded && !checkpoint.needsScrub)) {
+      return checkpoint.head;
+    }
+    for (const name of await store.blobs.projections(stream)) await this.#scrub(name);
+    await store.log.purge();
+    await checkpoint.advance([]);
+    return undefined;
+  }
+
+  async finish(): Promise<void> {
+    while (!(await this.step()));
+  }
+
+  async #scrub(name: string): Promise<void> {
+    const { store, stream } = this.#id;
+    if (name === LEXICAL) await new SegmentSet(store, stream, name, lexicalFormat).scrub();
+    else if (name === TABLES) await new Tables(store, stream).scrub();
+    else if (name.startsWith(VECTORS_PREFIX)) {
+      await new SegmentSet(store, stream, name, vectorFormat).scrub();
+    }
+    // What a newer Annals built cannot be edited here, and it can build that again.
+    else if (name !== SCRUB) await store.blobs.drop(stream, name);
+  }
+}

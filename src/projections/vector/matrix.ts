@@ -1,0 +1,79 @@
+import { scanModuleBytes } from "./scan.generated.ts";
+import { paddedWidth, quantise, type VectorSegment, widthChanged, widthOf } from "./segment.ts";
+
+const WASM_PAGE_BYTES = 65_536;
+/** Rows per call, so that the products are still in cache when they are read. */
+const BLOCK_ROWS = 4096;
+/** Small enough that a dot product of 8,192 dimensions fits in 32 bits. */
+const QUERY_RANGE = 2047;
+
+type Scan = (row: number, count: number, width: number, out: number) => void;
+
+let scanModule: WebAssembly.Module | undefined;
+
+/** How near each event comes to a query, by `seq`. */
+export interface Similarities {
+  /** The cosine of its nearest passage, or NaN if it has no vector yet. */
+  readonly cosines: Float32Array;
+  /** Which of its passages that is. */
+  readonly passages: Uint16Array;
+}
+
+/** Vectors in WebAssembly memory, which holds the query, a block of products, then every row. */
+export class VectorMatrix {
+  readonly #width: number;
+  readonly #memory = new WebAssembly.Memory({ initial: 1 });
+  readonly #scan: Scan;
+  readonly #runs: { seqs: Uint32Array; scales: Float32Array; address: number }[] = [];
+  #end: number;
+
+  constructor(width: number) {
+    scanModule ??= new WebAssembly.Module(scanModuleBytes);
+    const { exports } = new WebAssembly.Instance(scanModule, { host: { memory: this.#memory } });
+    this.#scan = exports["scan"] as Scan;
+    this.#width = width;
+    this.#end = 2 * width + 4 * BLOCK_ROWS;
+  }
+
+  /** Copies in rows `start` to `end` of the segment. */
+  add(segment: VectorSegment, start: number, end: number): void {
+    if (widthOf(segment) !== this.#width) throw widthChanged();
+    const codes = segment.codes.subarray(start * this.#width, end * this.#width);
+    const missing = this.#end + codes.length - this.#memory.buffer.byteLength;
+    if (missing > 0) this.#memory.grow(Math.ceil(missing / WASM_PAGE_BYTES));
+    new Int8Array(this.#memory.buffer).set(codes, this.#end);
+    this.#runs.push({
+      seqs: segment.seqs.slice(start, end),
+      scales: segment.scales.slice(start, end),
+      address: this.#end,
+    });
+    this.#end += codes.length;
+  }
+
+  compare(query: Float32Array, slots: number): Similarities {
+    const width = this.#width;
+    if (paddedWidth(query.length) !== width) throw widthChanged();
+    const { buffer } = this.#memory;
+    const queryScale = quantise(query, QUERY_RANGE, new Int16Array(buffer, 0, width).fill(0));
+    const products = new Int32Array(buffer, 2 * width, BLOCK_ROWS);
+    const cosines = new Float32Array(slots).fill(NaN);
+    const passages = new Uint16Array(slots);
+
+    for (const { seqs, scales, address } of this.#runs) {
+      let passage = 0;
+      for (let first = 0; first < seqs.length; first += BLOCK_ROWS) {
+        const count = Math.min(BLOCK_ROWS, seqs.length - first);
+        this.#scan(address + first * width, count, width, products.byteOffset);
+        for (let row = first; row < first + count; row++) {
+          const seq = seqs[row]!;
+          const cosine = products[row - first]! * scales[row]! * queryScale;
+          passage = row > 0 && seqs[row - 1] === seq ? passage + 1 : 0;
+          if (passage > 0 && cosine <= cosines[seq]!) continue;
+          cosines[seq] = cosine;
+          passages[seq] = passage;
+        }
+      }
+    }
+    return { cosines, passages };
+  }
+}
