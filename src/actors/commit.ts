@@ -1,0 +1,60 @@
+import { type AnnalsError, toAnnalsError } from "../domain/errors.ts";
+import { assertWritable } from "../domain/head.ts";
+import type { ScopeKeys } from "../domain/keys.ts";
+import { LogView } from "../projections/log-view.ts";
+import type { Services } from "./services.ts";
+import { type Command, Transaction } from "./transaction.ts";
+
+/** A command, and whoever waits for it. */
+export interface Request<Reply = unknown> {
+  readonly command: Command<Reply>;
+  /** The scope, which names the stream if this is its first write. */
+  readonly keys: ScopeKeys;
+  /** It may erase, so its reply waits until the scope is scrubbed. */
+  readonly scrubs: boolean;
+  resolve(reply: Reply): void;
+  reject(error: AnnalsError): void;
+}
+
+export interface Outcome {
+  readonly request: Request;
+  readonly result: { readonly reply: unknown } | { readonly refusal: AnnalsError };
+}
+
+/**
+ * Decides a group of commands and stores what they wrote in one append. One that is refused does
+ * not stop the rest. Resolves to nothing if another writer came first, and all must be decided again.
+ */
+export async function commit(
+  { store, clock, newId, publish }: Services,
+  stream: string,
+  requests: readonly Request[],
+): Promise<Outcome[] | undefined> {
+  const view = await LogView.open(store.log, stream);
+  assertWritable(view.head);
+  const transaction = new Transaction(view, clock.now().getTime(), newId);
+
+  const outcomes: Outcome[] = [];
+  for (const request of requests) {
+    const decided = await request.command(transaction).then(
+      (decision) => ({ decision }),
+      (cause: unknown) => ({ refusal: toAnnalsError(cause) }),
+    );
+    const result =
+      "decision" in decided
+        ? { reply: await transaction.apply(decided.decision, request.keys) }
+        : decided;
+    outcomes.push({ request, result });
+  }
+
+  const append = transaction.toAppend(stream);
+  if (!append) return outcomes;
+  if (!(await store.log.append([append]))) return undefined;
+  publish(stream, requests[0]!.keys, transaction.events);
+  return outcomes;
+}
+
+export function answer({ request, result }: Outcome): void {
+  if ("reply" in result) request.resolve(result.reply);
+  else request.reject(result.refusal);
+}

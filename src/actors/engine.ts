@@ -1,0 +1,187 @@
+import { type ActorRefFrom, assign, enqueueActions, fromPromise, setup } from "xstate";
+import { type AnnalsError, closed, toAnnalsError } from "../domain/errors.ts";
+import { type ScopeActor, scopeMachine } from "./scope.ts";
+import type { Services } from "./services.ts";
+import { flush, isResting, sweep, writesEnded } from "./upkeep.ts";
+
+/** Beyond this, the scope that was loaded first makes way. Its unfinished work stays due. */
+const MAX_LOADED_SCOPES = 128;
+/** Long enough that a program which asks one thing and closes never starts on others' work. */
+const SWEEP_DELAY_MS = 500;
+
+/** What an engine holds open, and how to let it go. */
+export interface Resources {
+  readonly services: Services;
+  release(): Promise<void>;
+}
+
+interface Input {
+  readonly acquire: () => Promise<Resources>;
+}
+
+interface Context extends Input {
+  readonly resources: Resources | undefined;
+  readonly scopes: ReadonlyMap<string, ScopeActor>;
+  readonly failure: AnnalsError | undefined;
+}
+
+type EngineEvent =
+  | { type: "scope.needed"; stream: string }
+  | { type: "scope.unused"; stream: string }
+  | { type: "work.left" }
+  | { type: "close" };
+
+const servicesOf = ({ resources }: Context): Services => resources!.services;
+
+/** Opens the store, supervises a scope actor for each stream in use, and closes everything. */
+export const engineMachine = setup({
+  types: { input: {} as Input, context: {} as Context, events: {} as EngineEvent },
+  actors: {
+    scope: scopeMachine,
+    acquire: fromPromise<Resources, Context>(({ input }) => input.acquire()),
+    migrate: fromPromise<void, Context>(({ input }) => servicesOf(input).store.migrate()),
+    sweep: fromPromise<void, { services: Services; engine: Supervisor }>(({ input, signal }) =>
+      sweep(input.services, (stream) => flush(scopeIn(input.engine, stream)), signal),
+    ),
+    drain: fromPromise<unknown, Context>(({ input }) =>
+      Promise.all([...input.scopes.values()].map(writesEnded)),
+    ),
+    release: fromPromise<void, Context>(async ({ input }) => input.resources?.release()),
+  },
+  actions: {
+    fail: assign({
+      failure: ({ context }, { error }: { error: unknown }) =>
+        context.failure ?? toAnnalsError(error),
+    }),
+    load: assign({
+      scopes: ({ context, spawn }, stream: string) =>
+        new Map(context.scopes).set(
+          stream,
+          spawn("scope", { input: { services: servicesOf(context), stream } }),
+        ),
+    }),
+    unload: enqueueActions(({ context, enqueue }, streams: readonly string[]) => {
+      const scopes = new Map(context.scopes);
+      for (const [stream, scope] of context.scopes) {
+        if (!streams.includes(stream)) continue;
+        enqueue.stopChild(scope);
+        scopes.delete(stream);
+      }
+      enqueue.assign({ scopes });
+    }),
+  },
+}).createMachine({
+  id: "engine",
+  context: ({ input }) => ({
+    ...input,
+    resources: undefined,
+    scopes: new Map(),
+    failure: undefined,
+  }),
+  initial: "opening",
+  states: {
+    opening: {
+      invoke: {
+        src: "acquire",
+        input: ({ context }) => context,
+        onDone: {
+          target: "migrating",
+          actions: assign({ resources: ({ event }) => event.output }),
+        },
+        onError: { target: "closed", actions: { type: "fail", params: ({ event }) => event } },
+      },
+    },
+    migrating: {
+      invoke: {
+        src: "migrate",
+        input: ({ context }) => context,
+        onDone: "ready",
+        onError: { target: "closing", actions: { type: "fail", params: ({ event }) => event } },
+      },
+    },
+    ready: {
+      on: {
+        "scope.needed": {
+          guard: ({ context, event }) => !context.scopes.has(event.stream),
+          actions: enqueueActions(({ context, event, enqueue }) => {
+            const surplus = surplusScopes(context);
+            if (surplus.length > 0)
+              enqueue({ type: "unload", params: surplus.map(([stream]) => stream) });
+            enqueue({ type: "load", params: event.stream });
+            if (surplus.some(([, scope]) => !isResting(scope)))
+              enqueue.raise({ type: "work.left" });
+          }),
+        },
+        "scope.unused": {
+          guard: ({ context, event }) => {
+            const scope = context.scopes.get(event.stream);
+            return scope !== undefined && isResting(scope);
+          },
+          actions: { type: "unload", params: ({ event }) => [event.stream] },
+        },
+        close: "closing",
+      },
+      initial: "waiting",
+      states: {
+        waiting: { after: { [SWEEP_DELAY_MS]: "sweeping" } },
+        sweeping: {
+          invoke: {
+            src: "sweep",
+            input: ({ context, self }) => ({ services: servicesOf(context), engine: self }),
+            onDone: "swept",
+            // What could not be listed stays due, and idle() reports the fault.
+            onError: "swept",
+          },
+          on: { "work.left": "waiting" },
+        },
+        swept: { on: { "work.left": "waiting" } },
+      },
+    },
+    closing: {
+      initial: "draining",
+      states: {
+        draining: {
+          invoke: { src: "drain", input: ({ context }) => context, onDone: "releasing" },
+        },
+        releasing: {
+          entry: { type: "unload", params: ({ context }) => [...context.scopes.keys()] },
+          invoke: {
+            src: "release",
+            input: ({ context }) => context,
+            onDone: "#engine.closed",
+            onError: {
+              target: "#engine.closed",
+              actions: { type: "fail", params: ({ event }) => event },
+            },
+          },
+        },
+      },
+    },
+    closed: { type: "final" },
+  },
+});
+
+export type EngineActor = ActorRefFrom<typeof engineMachine>;
+
+interface Supervisor {
+  send(event: EngineEvent): void;
+  getSnapshot(): { readonly context: Context };
+}
+
+/** The stream's actor, loaded if need be. */
+export function scopeIn(engine: Supervisor, stream: string): ScopeActor {
+  if (!engine.getSnapshot().context.scopes.has(stream))
+    engine.send({ type: "scope.needed", stream });
+  const scope = engine.getSnapshot().context.scopes.get(stream);
+  if (!scope) throw closed();
+  return scope;
+}
+
+/** Resting scopes go first. One that is writing never does. */
+function surplusScopes({ scopes }: Context): [string, ScopeActor][] {
+  if (scopes.size < MAX_LOADED_SCOPES) return [];
+  return [...scopes]
+    .filter(([, scope]) => scope.getSnapshot().matches("idle"))
+    .toSorted(([, a], [, b]) => Number(isResting(b)) - Number(isResting(a)))
+    .slice(0, scopes.size - MAX_LOADED_SCOPES * 0.75);
+}

@@ -1,0 +1,85 @@
+import { createActor, waitFor } from "xstate";
+import { closed } from "../domain/errors.ts";
+import type { ScopeKeys } from "../domain/keys.ts";
+import type { Clock } from "../domain/ports/clock.ts";
+import type { ScopeProjections } from "../projections/scope-projections.ts";
+import { type EngineActor, engineMachine, type Resources, scopeIn } from "./engine.ts";
+import type { ScopeActor } from "./scope.ts";
+import type { Services } from "./services.ts";
+import type { Command } from "./transaction.ts";
+import { flush, pagesOfStreams, sweep } from "./upkeep.ts";
+
+export type Timers = Required<Pick<Clock, "setTimeout" | "clearTimeout">>;
+
+/** The running machines, behind promises. */
+export class Runtime {
+  readonly #engine: EngineActor;
+
+  private constructor(engine: EngineActor) {
+    this.#engine = engine;
+  }
+
+  static async start(acquire: () => Promise<Resources>, timers: Timers): Promise<Runtime> {
+    const engine = createActor(engineMachine, { input: { acquire }, clock: timers }).start();
+    const { context } = await waitFor(
+      engine,
+      (state) => state.matches("ready") || state.matches("closed"),
+    );
+    if (context.failure) throw context.failure;
+    return new Runtime(engine);
+  }
+
+  /** Throws once the engine is closing, so that every call fails in the same way. */
+  get services(): Services {
+    const state = this.#engine.getSnapshot();
+    if (!state.matches("ready") || !state.context.resources) throw closed();
+    return state.context.resources.services;
+  }
+
+  submit<Reply>(stream: string, keys: ScopeKeys, command: Command<Reply>, { scrubs = false } = {}) {
+    return new Promise<Reply>((resolve, reject) => {
+      this.#scope(stream).send({
+        type: "command",
+        request: { command, keys, scrubs, resolve, reject },
+      });
+    });
+  }
+
+  projections(stream: string): ScopeProjections {
+    return this.#scope(stream).getSnapshot().context.projections;
+  }
+
+  /** Keeps the scope loaded, and wakes its projectors if what was read was not up to date. */
+  noteRead(stream: string, isBehind: boolean): void {
+    this.#engine.getSnapshot().context.scopes.get(stream)?.send({ type: "read", isBehind });
+  }
+
+  async idle(): Promise<void> {
+    const { services } = this;
+    const loaded = this.#engine.getSnapshot().context.scopes;
+    for (const scope of loaded.values()) await flush(scope);
+    await sweep(services, async (stream) => {
+      // One that was flushed just now and is still due has failed, and is not tried twice.
+      if (loaded.get(stream)?.getSnapshot().status !== "active") await flush(this.#scope(stream));
+    });
+  }
+
+  async rebuild(): Promise<void> {
+    const { log } = this.services.store;
+    for await (const stream of pagesOfStreams((page) => log.streams(page))) {
+      await this.projections(stream).drop();
+      await flush(this.#scope(stream));
+    }
+  }
+
+  async close(): Promise<void> {
+    if (this.#engine.getSnapshot().matches("ready")) this.#engine.send({ type: "close" });
+    const { context } = await waitFor(this.#engine, (state) => state.matches("closed"));
+    if (context.failure) throw context.failure;
+  }
+
+  #scope(stream: string): ScopeActor {
+    if (!this.#engine.getSnapshot().matches("ready")) throw closed();
+    return scopeIn(this.#engine, stream);
+  }
+}

@@ -1,0 +1,193 @@
+import { type ActorRefFrom, assign, enqueueActions, fromPromise, sendParent, setup } from "xstate";
+import { AnnalsError, toAnnalsError } from "../domain/errors.ts";
+import { ScopeProjections } from "../projections/scope-projections.ts";
+import { answer, commit, type Outcome, type Request } from "./commit.ts";
+import { projectorMachine } from "./projector.ts";
+import { type Services, workersOf } from "./services.ts";
+
+const MAX_GROUP = 256;
+/** Each lost race means that another writer got on, so this many in a row is starvation. */
+const MAX_RACES = 500;
+const UNLOAD_DELAY_MS = 600_000;
+
+interface Input {
+  readonly services: Services;
+  readonly stream: string;
+}
+
+interface Context extends Input {
+  readonly projections: ScopeProjections;
+  readonly projectors: readonly ActorRefFrom<typeof projectorMachine>[];
+  /** Changed in place, because copying it for each command would be quadratic. */
+  readonly queue: Request[];
+  readonly group: readonly Request[];
+  readonly racesLost: number;
+  readonly awaitingScrub: readonly Outcome[];
+}
+
+export type ScopeEvent =
+  | { type: "command"; request: Request }
+  /** Someone read it, and `isBehind` if they found its indexes to be. */
+  | { type: "read"; isBehind: boolean }
+  | { type: "flush" }
+  | { type: "projector.caughtUp" };
+
+const rejectAll = (requests: readonly Request[], cause: unknown): void => {
+  for (const request of requests) request.reject(toAnnalsError(cause));
+};
+
+const needsScrub = ({ request, result }: Outcome): boolean => request.scrubs && "reply" in result;
+
+/** The one writer of a stream in this process: takes commands in order, and commits them in groups. */
+export const scopeMachine = setup({
+  types: {
+    input: {} as Input,
+    context: {} as Context,
+    events: {} as ScopeEvent,
+  },
+  actors: {
+    projector: projectorMachine,
+    commit: fromPromise<Outcome[] | undefined, Context>(({ input: { services, stream, group } }) =>
+      commit(services, stream, group),
+    ),
+    scrub: fromPromise<void, Context>(({ input }) => input.projections.scrubber.finish()),
+  },
+  actions: {
+    // An assignment, so that the guards which follow see the command.
+    enqueue: assign(({ context: { queue }, event }) => {
+      if (event.type === "command") queue.push(event.request);
+      return { queue };
+    }),
+    tellProjectors: enqueueActions(({ context, enqueue }, type: "log.appended" | "flush") => {
+      for (const projector of context.projectors) enqueue.sendTo(projector, { type });
+    }),
+    settle: ({ context: { services, stream, projectors } }) => {
+      const states = projectors.map((projector) => projector.getSnapshot());
+      if (!states.every((state) => state.matches("caughtUp"))) return;
+      const seq = Math.min(...states.map(({ context }) => context.caughtUpTo));
+      // If this fails the stream stays due, and is only looked at once more.
+      services.store.log.settle(stream, seq, workersOf(services)).catch(() => undefined);
+    },
+  },
+}).createMachine({
+  id: "scope",
+  context: ({ input, spawn }) => {
+    const { store, encoder, breathe } = input.services;
+    const projections = new ScopeProjections(store, input.stream, encoder);
+    const projectors = projections.all.map((projection) =>
+      spawn("projector", { input: { projection, failures: projections.failures, breathe } }),
+    );
+    return {
+      ...input,
+      projections,
+      projectors,
+      queue: [],
+      group: [],
+      racesLost: 0,
+      awaitingScrub: [],
+    };
+  },
+  on: {
+    command: { actions: "enqueue" },
+    flush: { actions: { type: "tellProjectors", params: "flush" } },
+    "projector.caughtUp": { actions: "settle" },
+  },
+  initial: "idle",
+  states: {
+    idle: {
+      always: {
+        guard: ({ context }) => context.queue.length > 0,
+        target: "committing",
+        actions: assign({
+          group: ({ context }) => context.queue.splice(0, MAX_GROUP),
+          racesLost: 0,
+        }),
+      },
+      after: {
+        [UNLOAD_DELAY_MS]: {
+          target: "idle",
+          reenter: true,
+          actions: sendParent(({ context }) => ({ type: "scope.unused", stream: context.stream })),
+        },
+      },
+      on: {
+        read: {
+          target: "idle",
+          reenter: true,
+          actions: enqueueActions(({ event, enqueue }) => {
+            if (event.isBehind) enqueue({ type: "tellProjectors", params: "log.appended" });
+          }),
+        },
+      },
+    },
+    committing: {
+      invoke: {
+        src: "commit",
+        input: ({ context }) => context,
+        onDone: [
+          {
+            guard: ({ event }) => event.output !== undefined,
+            target: "answering",
+            actions: [
+              ({ event }) =>
+                event.output?.filter((outcome) => !needsScrub(outcome)).forEach(answer),
+              assign({
+                group: [],
+                awaitingScrub: ({ event }) => event.output?.filter(needsScrub) ?? [],
+              }),
+              { type: "tellProjectors", params: "log.appended" },
+            ],
+          },
+          {
+            guard: ({ context }) => context.racesLost < MAX_RACES,
+            target: "committing",
+            reenter: true,
+            actions: assign({ racesLost: ({ context }) => context.racesLost + 1 }),
+          },
+          { target: "idle", actions: ({ context }) => rejectAll(context.group, starved()) },
+        ],
+        onError: {
+          target: "idle",
+          actions: ({ context, event }) => rejectAll(context.group, event.error),
+        },
+      },
+    },
+    answering: {
+      always: [
+        { guard: ({ context }) => context.awaitingScrub.length > 0, target: "scrubbing" },
+        { target: "idle" },
+      ],
+    },
+    scrubbing: {
+      invoke: {
+        src: "scrub",
+        input: ({ context }) => context,
+        onDone: { target: "idle", actions: ({ context }) => context.awaitingScrub.forEach(answer) },
+        onError: {
+          target: "idle",
+          actions: ({ context, event }) =>
+            rejectAll(
+              context.awaitingScrub.map(({ request }) => request),
+              unscrubbed(toAnnalsError(event.error)),
+            ),
+        },
+      },
+    },
+  },
+});
+
+export type ScopeActor = ActorRefFrom<typeof scopeMachine>;
+
+const starved = (): AnnalsError =>
+  new AnnalsError(
+    "store_busy",
+    "Other writers kept changing this scope. Nothing was written; try again.",
+  );
+
+const unscrubbed = (cause: AnnalsError): AnnalsError =>
+  new AnnalsError(
+    cause.code,
+    "It is forgotten and will not be recalled, but copies of its text may remain in the store's " +
+      `files until the next try succeeds. ${cause.message}`,
+    { cause },
+  );

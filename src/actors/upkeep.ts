@@ -1,0 +1,57 @@
+/** Waiting for background work, and finding what an earlier run left undone. */
+import { type AnyActorRef, type SnapshotFrom, waitFor } from "xstate";
+import type { ScopeActor } from "./scope.ts";
+import { type Services, workersOf } from "./services.ts";
+
+const STREAMS_PER_PAGE = 100;
+
+/** Waiting on an actor that stops is an error, and here means that there is nothing to wait for. */
+const until = <A extends AnyActorRef>(
+  actor: A,
+  isReached: (snapshot: SnapshotFrom<A>) => boolean,
+) => waitFor(actor, isReached).catch(() => undefined);
+
+export const writesEnded = (scope: ScopeActor): Promise<unknown> =>
+  until(scope, (snapshot) => snapshot.matches("idle"));
+
+export function isResting(scope: ScopeActor): boolean {
+  const snapshot = scope.getSnapshot();
+  return (
+    snapshot.matches("idle") &&
+    snapshot.context.projectors.every((projector) => projector.getSnapshot().hasTag("resting"))
+  );
+}
+
+/** Resolves once each of the scope's projections has caught up, or has tried to and failed. */
+export async function flush(scope: ScopeActor): Promise<void> {
+  await writesEnded(scope);
+  if (scope.getSnapshot().status !== "active") return;
+  scope.send({ type: "flush" });
+  const { projectors } = scope.getSnapshot().context;
+  await Promise.all(projectors.map((projector) => until(projector, (s) => s.hasTag("resting"))));
+}
+
+export async function* pagesOfStreams(
+  list: (page: { after: string | undefined; limit: number }) => Promise<string[]>,
+  after?: string,
+): AsyncGenerator<string> {
+  for (let last = after; ;) {
+    const streams = await list({ after: last, limit: STREAMS_PER_PAGE });
+    yield* streams;
+    if (streams.length < STREAMS_PER_PAGE) return;
+    last = streams.at(-1);
+  }
+}
+
+/** Visits, one at a time, each stream that has work due. */
+export async function sweep(
+  services: Services,
+  visit: (stream: string) => Promise<void>,
+  signal?: AbortSignal,
+): Promise<void> {
+  const workers = workersOf(services);
+  for await (const stream of pagesOfStreams((page) => services.store.log.due(workers, page))) {
+    if (signal?.aborted) return;
+    await visit(stream);
+  }
+}

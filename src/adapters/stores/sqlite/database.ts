@@ -1,0 +1,92 @@
+import type { DatabaseSyncInstance, StatementSyncInstance } from "@photostructure/sqlite";
+import { explain } from "./faults.ts";
+
+export type Value = string | number | Uint8Array | null;
+
+type Driver = { DatabaseSync: new (path: string) => DatabaseSyncInstance };
+
+/** The runtime's own SQLite where it has one, else a prebuilt addon with the same interface. */
+const loadDriver = async (): Promise<Driver> =>
+  (process.getBuiltinModule?.("node:sqlite") as Driver | undefined) ??
+  (await import("@photostructure/sqlite"));
+
+/** One connection, with its statements prepared once and its faults explained. */
+export class Database {
+  readonly path: string;
+  readonly #connection: DatabaseSyncInstance;
+  readonly #statements = new Map<string, StatementSyncInstance>();
+  #isOpen = true;
+
+  private constructor(path: string, connection: DatabaseSyncInstance) {
+    this.path = path;
+    this.#connection = connection;
+  }
+
+  static async open(path: string): Promise<Database> {
+    const { DatabaseSync } = await loadDriver();
+    return new Database(path, new DatabaseSync(path));
+  }
+
+  /** Runs synchronous work as a promise that rejects only with an `AnnalsError`. */
+  async attempt<T>(work: () => T): Promise<T> {
+    try {
+      return work();
+    } catch (cause) {
+      throw explain(cause, this.path, this.#isOpen);
+    }
+  }
+
+  /** Takes the write lock first, so that what `work` reads cannot change before it writes. */
+  transact<T>(work: () => T): Promise<T> {
+    return this.attempt(() => {
+      this.run("BEGIN IMMEDIATE");
+      try {
+        const result = work();
+        this.run("COMMIT");
+        return result;
+      } catch (cause) {
+        this.#rollBack();
+        throw cause;
+      }
+    });
+  }
+
+  exec(sql: string): void {
+    this.#connection.exec(sql);
+  }
+
+  run(sql: string, ...values: Value[]): { changes: number; id: number } {
+    const { changes, lastInsertRowid } = this.#prepared(sql).run(...values);
+    return { changes: Number(changes), id: Number(lastInsertRowid) };
+  }
+
+  /** Always steps to the end: a statement left part-way would hold a read lock. */
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.#prepared(sql).all(...values) as Row[];
+  }
+
+  /** The first column of each row. */
+  column<T extends Value>(sql: string, ...values: Value[]): T[] {
+    return this.all<Record<string, T>>(sql, ...values).map((row) => Object.values(row)[0]!);
+  }
+
+  close(): void {
+    if (this.#isOpen) this.#connection.close();
+    this.#isOpen = false;
+    this.#statements.clear();
+  }
+
+  #prepared(sql: string): StatementSyncInstance {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, (statement = this.#connection.prepare(sql)));
+    return statement;
+  }
+
+  #rollBack(): void {
+    try {
+      this.#connection.exec("ROLLBACK");
+    } catch {
+      // After a full disk or an I/O fault, SQLite has rolled back already.
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { access, chmod, constants, mkdir, stat, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import * as Effect from "effect/Effect";
+import * as Schedule from "effect/Schedule";
+import type { Store } from "../../../domain/ports/store.ts";
+import { sqliteBlobs } from "./blobs.ts";
+import { Database } from "./database.ts";
+import { explain } from "./faults.ts";
+import { sqliteLog } from "./log.ts";
+import { formatVersionOf, isUpToDate, migrate } from "./schema.ts";
+
+export const STORE_FILE = "memory.sqlite3";
+
+const BUSY_TIMEOUT_MS = 5000;
+
+/** Opens the store in a folder, creating both if need be. */
+export async function openSqliteStore(folder: string): Promise<Store> {
+  const path = join(resolve(folder), STORE_FILE);
+  const attempt = <T>(work: () => Promise<T>) =>
+    Effect.tryPromise({ try: work, catch: (cause) => explain(cause, path) });
+
+  const open = Effect.gen(function* () {
+    yield* attempt(() => createPrivately(resolve(folder), path));
+    const database = yield* attempt(() => Database.open(path));
+    yield* attempt(() => configure(database)).pipe(
+      // SQLite does not wait its turn to switch a new file to WAL, so two first openers can clash.
+      Effect.retry({
+        while: ({ code }) => code === "store_busy",
+        times: 5,
+        schedule: Schedule.jittered(Schedule.exponential(10)),
+      }),
+      Effect.onError(() => Effect.sync(() => database.close())),
+    );
+    return database;
+  });
+  const database = await Effect.runPromise(open);
+
+  return {
+    log: sqliteLog(database),
+    blobs: sqliteBlobs(database),
+    hasTables: true,
+    async migrate() {
+      if (await database.attempt(() => isUpToDate(database))) return;
+      await database.transact(() => migrate(database));
+    },
+    close: () => database.attempt(() => database.close()),
+  };
+}
+
+/** SQLite gives its journal files the mode of the database. */
+async function createPrivately(folder: string, path: string): Promise<void> {
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  // Never opens a file that exists: closing it would drop the locks of this process's connections.
+  await writeFile(path, "", { flag: "wx", mode: 0o600 }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "EEXIST") throw error;
+  });
+  await Promise.all([folder, path].map((name) => access(name, constants.R_OK | constants.W_OK)));
+}
+
+async function configure(database: Database): Promise<void> {
+  database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  // A file that another program made is about to hold what a person said.
+  if (formatVersionOf(database) === 0 && (await stat(database.path)).mode & 0o077) {
+    await chmod(database.path, 0o600);
+  }
+  database.exec(`
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = FULL;
+    PRAGMA secure_delete = ON;
+    PRAGMA foreign_keys = ON;
+    PRAGMA temp_store = MEMORY;
+    PRAGMA cache_size = -16384;
+    PRAGMA journal_size_limit = ${32 * 2 ** 20};
+  `);
+}

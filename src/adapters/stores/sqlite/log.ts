@@ -1,0 +1,231 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { StoredEvent } from "../../../domain/codec.ts";
+import type { Head } from "../../../domain/head.ts";
+import type { Append, EventLog, ReadRange } from "../../../domain/ports/store.ts";
+import type { Database } from "./database.ts";
+import { explain } from "./faults.ts";
+
+/** The number that stands for the stream named by the first parameter. */
+export const STREAM = "(SELECT id FROM annals_streams WHERE name = ?)";
+
+const EVENT = "e.seq, e.hash, e.envelope, b.body";
+const BODY = "LEFT JOIN annals_bodies b ON b.id = e.body_id";
+
+const WATCH_INTERVAL_MS = 250;
+const PURGE_ATTEMPTS = 20;
+const PURGE_PATIENCE_MS = 5000;
+
+export function findStream(
+  database: Database,
+  name: string,
+): { id: number; head: Head } | undefined {
+  const [row] = database.all<{ id: number; head: string }>(
+    "SELECT id, head FROM annals_streams WHERE name = ?",
+    name,
+  );
+  return row && { id: row.id, head: JSON.parse(row.head) as Head };
+}
+
+export const markDue = (database: Database, stream: string): unknown =>
+  database.run(
+    "UPDATE annals_streams SET settled_by = '' WHERE name = ? AND settled_by <> ''",
+    stream,
+  );
+
+export function sqliteLog(database: Database): EventLog {
+  return {
+    head: (stream) => database.attempt(() => findStream(database, stream)?.head),
+
+    append: (appends) =>
+      database.transact(() => {
+        const streams = appends.map(({ stream }) => findStream(database, stream));
+        if (appends.some(({ after }, i) => (streams[i]?.head.seq ?? 0) !== after)) return false;
+        for (const [i, append] of appends.entries()) write(database, streams[i]?.id, append);
+        return true;
+      }),
+
+    read: (stream, range) => database.attempt(() => read(database, stream, range)),
+
+    lookUp: (stream, { seqs = [], tags = [] }) =>
+      database.attempt(() =>
+        database.all<StoredEvent>(
+          `SELECT ${EVENT} FROM annals_events e ${BODY} WHERE e.stream = ${STREAM} AND e.seq IN (
+             SELECT value FROM json_each(?) UNION ALL
+             SELECT t.seq FROM json_each(?) wanted
+               CROSS JOIN annals_tags t ON t.stream = ${STREAM} AND t.tag = wanted.value)`,
+          stream,
+          JSON.stringify(seqs),
+          JSON.stringify(tags),
+          stream,
+        ),
+      ),
+
+    erasedAfter: (stream, seq) =>
+      database.attempt(() =>
+        database.column<number>(
+          `SELECT seq FROM annals_erasures WHERE stream = ${STREAM} AND by_seq > ?`,
+          stream,
+          seq,
+        ),
+      ),
+
+    // The journal holds pages as they were, and can be emptied only while no one reads from it.
+    async purge() {
+      const deadline = performance.now() + PURGE_PATIENCE_MS;
+      for (let attempt = 0; attempt < PURGE_ATTEMPTS && performance.now() < deadline; attempt++) {
+        const [isBusy] = await database.attempt(() =>
+          database.column("PRAGMA wal_checkpoint(TRUNCATE)"),
+        );
+        if (!isBusy) return;
+        await sleep(10 * attempt);
+      }
+      throw explain(new Error("database is busy"), database.path);
+    },
+
+    streams: ({ after = "", limit }) =>
+      database.attempt(() =>
+        database.column<string>(
+          "SELECT name FROM annals_streams WHERE name > ? ORDER BY name LIMIT ?",
+          after,
+          limit,
+        ),
+      ),
+
+    // Two ranges of the index, where `<>` would visit every stream.
+    due: (workers, { after = "", limit }) =>
+      database.attempt(() =>
+        database.column<string>(
+          `SELECT name FROM (
+             SELECT name FROM annals_streams INDEXED BY annals_streams_due WHERE settled_by < ?
+             UNION ALL
+             SELECT name FROM annals_streams INDEXED BY annals_streams_due WHERE settled_by > ?
+           ) WHERE name > ? ORDER BY name LIMIT ?`,
+          workers,
+          workers,
+          after,
+          limit,
+        ),
+      ),
+
+    async settle(stream, seq, workers) {
+      const unsettled = "name = ? AND settled_by <> ? AND json_extract(head, '$.seq') = ?";
+      await database.attempt(() => {
+        // Asked first, because even an update that changes nothing takes the write lock.
+        if (
+          database.column(
+            `SELECT 1 FROM annals_streams WHERE ${unsettled}`,
+            stream,
+            workers,
+            seq,
+          )[0]
+        ) {
+          database.run(
+            `UPDATE annals_streams SET settled_by = ? WHERE ${unsettled}`,
+            workers,
+            stream,
+            workers,
+            seq,
+          );
+        }
+      });
+    },
+
+    watch(listener) {
+      const changeCount = () => database.column("PRAGMA data_version")[0];
+      const ends = () =>
+        database.all<{ name: string; seq: number }>(
+          "SELECT name, json_extract(head, '$.seq') AS seq FROM annals_streams",
+        );
+      let seen = changeCount();
+      const known = new Map(ends().map(({ name, seq }) => [name, seq]));
+      const poll = () => {
+        const count = changeCount();
+        if (count === seen) return;
+        for (const { name, seq } of ends()) {
+          if (seq > (known.get(name) ?? 0)) listener(name, known.get(name) ?? 0, seq);
+          known.set(name, seq);
+        }
+        seen = count;
+      };
+      // A poll that fails is made up for by the next.
+      const timer = setInterval(
+        () => void database.attempt(poll).catch(() => undefined),
+        WATCH_INTERVAL_MS,
+      );
+      return () => clearInterval(timer);
+    },
+  };
+}
+
+function write(database: Database, known: number | undefined, append: Append): void {
+  const { stream, head, events, erase } = append;
+  const headJson = JSON.stringify(head);
+  const id =
+    known ??
+    database.run("INSERT INTO annals_streams (name, head) VALUES (?, ?)", stream, headJson).id;
+  if (known !== undefined) {
+    database.run("UPDATE annals_streams SET head = ? WHERE id = ?", headJson, id);
+    markDue(database, stream);
+  }
+  for (const { seq, hash, envelope, body, tags } of events) {
+    const bodyId =
+      body === null ? null : database.run("INSERT INTO annals_bodies (body) VALUES (?)", body).id;
+    database.run(
+      "INSERT INTO annals_events VALUES (?, ?, ?, ?, ?)",
+      id,
+      seq,
+      hash,
+      envelope,
+      bodyId,
+    );
+    for (const tag of tags) database.run("INSERT INTO annals_tags VALUES (?, ?, ?)", id, tag, seq);
+  }
+  for (const seq of erase) {
+    database.run(
+      `UPDATE annals_bodies SET body = NULL
+       WHERE id = (SELECT body_id FROM annals_events WHERE stream = ? AND seq = ?)`,
+      id,
+      seq,
+    );
+    database.run("INSERT INTO annals_erasures VALUES (?, ?, ?)", id, head.seq, seq);
+  }
+}
+
+function read(database: Database, stream: string, range: ReadRange): StoredEvent[] {
+  const {
+    after = 0,
+    through = Number.MAX_SAFE_INTEGER,
+    tag,
+    limit,
+    maxLength,
+    newestFirst,
+  } = range;
+  const [source, order] =
+    tag === undefined
+      ? [`annals_events e ${BODY} WHERE e.stream = ${STREAM}`, "e.seq"]
+      : [
+          `annals_tags t CROSS JOIN annals_events e ON e.stream = t.stream AND e.seq = t.seq ${BODY}
+           WHERE t.stream = ${STREAM} AND t.tag = ?`,
+          "t.seq",
+        ];
+  const select = <Row>(columns: string, count: number) =>
+    database.all<Row>(
+      `SELECT ${columns} FROM ${source} AND ${order} > ? AND ${order} <= ?
+       ORDER BY ${order} ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
+      stream,
+      ...(tag === undefined ? [] : [tag]),
+      after,
+      through,
+      count,
+    );
+  if (maxLength === undefined) return select(EVENT, limit);
+
+  // SQLite knows a value's size without reading it, so large bodies are never fetched in vain.
+  let [count, length] = [0, 0];
+  for (const { size } of select<{ size: number | null }>("octet_length(b.body) AS size", limit)) {
+    if (length >= maxLength) break;
+    length += size ?? 0;
+    count++;
+  }
+  return select(EVENT, count);
+}

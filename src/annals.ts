@@ -1,0 +1,100 @@
+import type { Runtime } from "./actors/runtime.ts";
+import { pagesOfStreams } from "./actors/upkeep.ts";
+import type { Forgotten } from "./domain/commands/forget.ts";
+import { rethrow } from "./domain/errors.ts";
+import type { ScopeKeys } from "./domain/keys.ts";
+import { checked, INPUTS, Keys } from "./inputs.ts";
+import type { ScopesOptions } from "./options.ts";
+import { badCursor, DEFAULT_PAGE_SIZE, everyItem, type Page } from "./projections/browse/page.ts";
+import { ScopeReader } from "./projections/browse/reader.ts";
+import { Scope, type ScopeHost } from "./scope.ts";
+import type { Listener, Subscriptions } from "./subscriptions.ts";
+
+/** An open engine. Get one from `openAnnals`. */
+export class Annals implements AsyncDisposable {
+  readonly #runtime: Runtime;
+  readonly #host: ScopeHost;
+  readonly #subscriptions: Subscriptions;
+  readonly #closing = new AbortController();
+
+  /** @internal */
+  constructor(host: Omit<ScopeHost, "closing">, subscriptions: Subscriptions) {
+    this.#runtime = host.runtime;
+    this.#host = { ...host, closing: this.#closing.signal };
+    this.#subscriptions = subscriptions;
+  }
+
+  /**
+   * The scope with exactly these keys, in any order. It exists once something is written to it.
+   *
+   * @example
+   * const ana = annals.scope({ user: "ana" });
+   */
+  scope(keys: ScopeKeys): Scope {
+    return new Scope(this.#host, checked(Keys, keys, "scope"));
+  }
+
+  /** The keys of each scope that holds all of `match`. */
+  async scopes(options: ScopesOptions = {}): Promise<Page<ScopeKeys>> {
+    const {
+      match = {},
+      limit = DEFAULT_PAGE_SIZE,
+      cursor,
+    } = checked(INPUTS.scopes, options, "options");
+    if (cursor !== undefined && !/^[0-9a-f]{32}$/.test(cursor)) throw badCursor(cursor);
+    const { log } = this.#runtime.services.store;
+    const items: ScopeKeys[] = [];
+    let last = "";
+    for await (const stream of pagesOfStreams((page) => log.streams(page), cursor)) {
+      const keys = await new ScopeReader(log, stream, 0).keys();
+      if (!keys || Object.entries(match).some(([name, value]) => keys[name] !== value)) continue;
+      if (items.length === limit) return { items, cursor: last };
+      items.push(keys);
+      last = stream;
+    }
+    return { items };
+  }
+
+  /**
+   * Erases every scope that holds all of `match`, which may not be empty.
+   *
+   * @example
+   * await annals.forgetScopes({ user: "ana" }); // also { user: "ana", project: "atlas" }
+   */
+  async forgetScopes(match: ScopeKeys): Promise<Forgotten> {
+    const wanted = checked(Keys, match, "match");
+    const total = { memories: 0, messages: 0 };
+    for await (const keys of everyItem((paging) => this.scopes({ ...paging, match: wanted }))) {
+      const { memories, messages } = await this.scope(keys).forgetAll();
+      total.memories += memories;
+      total.messages += messages;
+    }
+    return total;
+  }
+
+  /** Resolves when all background work that is due has finished or failed. `coverage` says which. */
+  async idle(): Promise<void> {
+    await this.#runtime.idle().catch(rethrow);
+  }
+
+  /** Follows new events in every scope, until the returned function is called. */
+  subscribe(listener: Listener): () => void {
+    checked(INPUTS.listener, listener, "listener");
+    return this.#subscriptions.add(listener, this.#runtime.services.store.log);
+  }
+
+  /** Drops every index and table, and builds them again from the log. */
+  async rebuild(): Promise<void> {
+    await this.#runtime.rebuild().catch(rethrow);
+  }
+
+  /** Finishes the writes that were asked for. Background work carries on at the next open. */
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#runtime.close().finally(() => this.#subscriptions.close());
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+}

@@ -1,0 +1,41 @@
+import type { Annals } from "./annals.ts";
+import { nodePlatform } from "./node-platform.ts";
+import { openOn } from "./open.ts";
+import type { OpenOptions } from "./options.ts";
+
+/**
+ * Opens a store, creating it if need be.
+ *
+ * @example
+ * const annals = await openAnnals({ store: "./memory" });
+ * const ana = annals.scope({ user: "ana" });
+ * await ana.remember("Lives in Bergen");
+ * const { text } = await ana.context("Where should I go running?");
+ * await annals.close();
+ */
+export const openAnnals = (options: OpenOptions = {}): Promise<Annals> =>
+  openOn(nodePlatform, options);
+
+export { memoryStore } from "./adapters/stores/memory.ts";
+export { AnnalsError, type ErrorCode } from "./domain/errors.ts";
+
+export type { Annals } from "./annals.ts";
+export type { Forgotten } from "./domain/commands/forget.ts";
+export type { Conversation, Message } from "./domain/conversation.ts";
+export type { Filter } from "./domain/filter.ts";
+export type { ScopeKeys } from "./domain/keys.ts";
+export type { Limits } from "./domain/limits.ts";
+export type { Memory } from "./domain/memory.ts";
+export type { Clock } from "./domain/ports/clock.ts";
+export type { DownloadProgress, Embedder } from "./domain/ports/embedder.ts";
+export type { ImportProblem, ImportSource } from "./domain/ports/importer.ts";
+export type { Store } from "./domain/ports/store.ts";
+export type { ImportProgress, ImportReport } from "./importing.ts";
+export type * from "./options.ts";
+export type { Page, Paging } from "./projections/browse/page.ts";
+export type { ConversationInfo, ListOptions } from "./projections/browse/reader.ts";
+export type { Hit, MemoryHit, PassageHit } from "./projections/recall/gate.ts";
+export type { Recalled } from "./projections/recall/recall.ts";
+export type { Coverage, Progress } from "./projections/scope-projections.ts";
+export type { Context, Observed, Scope } from "./scope.ts";
+export type { LogEvent } from "./subscriptions.ts";

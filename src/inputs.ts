@@ -1,0 +1,213 @@
+/** Checks what callers pass, before anything is written. */
+import * as Predicate from "effect/Predicate";
+import * as Result from "effect/Result";
+import * as Schema from "effect/Schema";
+import * as SchemaIssue from "effect/SchemaIssue";
+import * as SchemaTransformation from "effect/SchemaTransformation";
+import { AnnalsError } from "./domain/errors.ts";
+import { type Metadata, Role, Time } from "./domain/events.ts";
+import { DEFAULT_LIMITS } from "./domain/limits.ts";
+import type { Clock } from "./domain/ports/clock.ts";
+import type { Embedder } from "./domain/ports/embedder.ts";
+import type { Store } from "./domain/ports/store.ts";
+import { cleanText, quoted } from "./domain/text.ts";
+import { isPlainObject } from "./domain/values.ts";
+import type { ContextOptions, ImportOptions, OpenOptions } from "./options.ts";
+
+const { Array: List, Boolean: Flag, Literals, Struct, optional } = Schema;
+
+const MAX_NAME_LENGTH = 1024;
+
+/** Anything that passes a test, with what to say when it does not. */
+const satisfying = <T>(expected: string, test: (value: unknown) => boolean) =>
+  Schema.declare((value): value is T => test(value), { expected });
+
+const callback = <T>() => optional(satisfying<NonNullable<T>>("a function", Predicate.isFunction));
+
+const has = (value: unknown, key: string, test: (member: unknown) => boolean): boolean =>
+  Predicate.hasProperty(value, key) && test(value[key]);
+
+const notBlank = Schema.makeFilter(
+  (text: string) => text.trim() !== "" || "Expected some text, and it is empty",
+);
+
+const AnyText = Schema.String.pipe(
+  Schema.decodeTo(
+    Schema.String,
+    SchemaTransformation.transform({ decode: cleanText, encode: (text) => text }),
+  ),
+);
+export const Text = AnyText.check(notBlank);
+export const Name = Schema.String.check(notBlank, Schema.isMaxLength(MAX_NAME_LENGTH));
+const Count = Schema.Int.check(Schema.isGreaterThan(0));
+
+const AnyMetadata = satisfying<Metadata>("a plain object", isPlainObject);
+
+const TimeZone = Schema.String.check(
+  Schema.makeFilter(
+    (timeZone: string) =>
+      Result.isSuccess(Result.try(() => new Intl.DateTimeFormat("en", { timeZone }))) ||
+      'Expected an IANA time zone, such as "Europe/Oslo"',
+  ),
+);
+
+const SomeKeys = Schema.Record(Schema.String, Name);
+export const Keys = SomeKeys.check(
+  Schema.makeFilter((keys) => {
+    const names = Object.keys(keys);
+    return (
+      (names.length > 0 && !names.includes("")) ||
+      'Expected at least one named key, such as { user: "ana" }'
+    );
+  }),
+);
+
+const Filter = optional(
+  Struct({
+    kind: optional(Name),
+    entity: optional(Name),
+    author: optional(Name),
+    metadata: optional(AnyMetadata),
+  }),
+);
+
+const paging = { limit: optional(Count), cursor: optional(Schema.String) };
+
+const labels = {
+  id: optional(Name),
+  kind: optional(Name),
+  author: optional(Name),
+  saidAt: optional(Time),
+  entities: optional(List(Name)),
+  metadata: optional(AnyMetadata),
+};
+
+const Message = Struct({
+  id: optional(Name),
+  role: Role,
+  content: AnyText,
+  author: optional(Name),
+  at: optional(Time),
+  attachments: optional(List(Struct({ name: AnyText, text: optional(AnyText) }))),
+}).check(
+  Schema.makeFilter(
+    ({ content, attachments = [] }) =>
+      content.trim() !== "" || attachments.length > 0 || "Expected some content, and it is empty",
+  ),
+);
+
+export const INPUTS = {
+  open: Struct({
+    store: optional(
+      satisfying<string | Store>(
+        'a folder, ":memory:" or a store adapter',
+        (value) =>
+          (Predicate.isString(value) && value.trim() !== "") ||
+          has(value, "log", Predicate.isObject),
+      ),
+    ),
+    embedder: optional(
+      satisfying<false | string | Embedder>(
+        "false, a model's name or folder, or { id, dimensions, embed }",
+        (value) =>
+          value === false ||
+          Schema.is(Name)(value) ||
+          (has(value, "embed", Predicate.isFunction) && has(value, "id", Schema.is(Name))),
+      ),
+    ),
+    onDownload: callback<OpenOptions["onDownload"]>(),
+    clock: optional(
+      satisfying<Clock>("{ now(): Date }", (value) => has(value, "now", Predicate.isFunction)),
+    ),
+    limits: optional(
+      Struct(
+        Object.fromEntries(Object.keys(DEFAULT_LIMITS).map((name) => [name, optional(Count)])),
+      ),
+    ),
+  }),
+  observe: Struct({
+    conversation: Name,
+    messages: List(Message),
+    title: optional(AnyText),
+    timeZone: optional(TimeZone),
+    metadata: optional(AnyMetadata),
+    learn: optional(Flag),
+  }),
+  remember: Struct({
+    ...labels,
+    occurredAt: optional(Time),
+    validFrom: optional(Time),
+    validTo: optional(Time),
+    sources: optional(List(Struct({ conversation: Name, messageId: Name }))),
+  }),
+  correct: Struct({
+    ...labels,
+    as: optional(Literals(["correction", "update"])),
+    occurredAt: optional(Schema.NullOr(Time)),
+    validFrom: optional(Schema.NullOr(Time)),
+    validTo: optional(Schema.NullOr(Time)),
+  }),
+  get: Struct({ latest: optional(Flag) }),
+  list: Struct({
+    ...paging,
+    status: optional(Literals(["current", "ended", "retired", "all"])),
+    filter: Filter,
+  }),
+  paging: Struct(paging),
+  recall: Struct({
+    limit: optional(Count),
+    only: optional(Literals(["memories", "passages"])),
+    asOf: optional(Time),
+    knownAt: optional(Time),
+    filter: Filter,
+  }),
+  context: Struct({
+    maxTokens: optional(Count),
+    countTokens: callback<ContextOptions["countTokens"]>(),
+    filter: Filter,
+    excludeConversation: optional(Name),
+  }),
+  forget: Struct({ sources: optional(Flag) }),
+  sources: satisfying<readonly never[]>("an array of paths, Blobs or streams", Array.isArray),
+  import: Struct({
+    onProgress: callback<ImportOptions["onProgress"]>(),
+    signal: optional(
+      satisfying<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal),
+    ),
+    reviveForgotten: optional(Flag),
+  }),
+  export: Struct({ format: optional(Literals(["jsonl", "markdown"])) }),
+  scopes: Struct({ ...paging, match: optional(SomeKeys) }),
+  listener: satisfying<() => void>("a function", Predicate.isFunction),
+};
+
+const formatIssue = SchemaIssue.makeFormatterStandardSchemaV1();
+
+/** `subject` names the argument in the error, when the fault is in no field of it. */
+export function checked<T>(schema: Schema.Decoder<T>, value: unknown, subject: string): T {
+  const result = Schema.decodeUnknownResult(schema)(value, { onExcessProperty: "error" });
+  if (Result.isSuccess(result)) return result.success;
+
+  const [issue] = formatIssue(result.failure.issue).issues;
+  const keys = (issue?.path ?? []).map((key) => (typeof key === "object" ? key.key : key));
+  const field = keys
+    .map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`))
+    .join("")
+    .replace(/^\./, "");
+  const given = keys.reduce<unknown>(
+    (held, key) => (Predicate.hasProperty(held, key) ? held[key] : undefined),
+    value,
+  );
+  throw new AnnalsError("invalid_input", explain(issue?.message ?? "", field || subject, given), {
+    details: { field: field || subject },
+  });
+}
+
+function explain(problem: string, field: string, given: unknown): string {
+  if (problem === "Expected no excess property") return `Unknown option ${quoted(field)}.`;
+  if (problem === "Missing key" || given === undefined) return `Missing ${field}.`;
+  const expected = problem.replace("Expected", "expected").replace(" | undefined", "");
+  const isWorthShowing =
+    (Predicate.isString(given) && given.trim() !== "") || Predicate.isNumber(given);
+  return `Invalid ${field}: ${expected}${isWorthShowing ? `, and got ${quoted(String(given), 40)}` : ""}.`;
+}

@@ -1,0 +1,47 @@
+/** Node, and Deno through its Node compatibility. */
+import { clearTimeout, setTimeout } from "node:timers";
+import { setImmediate } from "node:timers/promises";
+import envPaths from "env-paths";
+import { DEFAULT_MODEL, onDeviceEmbedder } from "./adapters/embedders/on-device.ts";
+import { openSqliteStore } from "./adapters/stores/sqlite/index.ts";
+import { AnnalsError } from "./domain/errors.ts";
+import { defined } from "./domain/values.ts";
+import type { Platform } from "./open.ts";
+
+/** A longer wait is for a retry or a tidy-up, which is no reason for a program to stay alive. */
+const KEEPS_ALIVE_MS = 1000;
+
+export const defaultStoreFolder = (): string => envPaths("annals", { suffix: "" }).data;
+
+export const nodePlatform: Platform = {
+  async openStore(location = defaultStoreFolder()) {
+    // Only the scheme is named: the rest of a URL may hold a password.
+    const scheme = /^([a-z][a-z\d+.-]+):\/\//i.exec(location)?.[1];
+    if (scheme === undefined) return openSqliteStore(location);
+    throw new AnnalsError(
+      "invalid_input",
+      `There is no store for ${scheme}:// addresses. Give a folder, ":memory:" or a store adapter.`,
+    );
+  },
+
+  embedder: (model = DEFAULT_MODEL, onDownload) => onDeviceEmbedder(defined({ model, onDownload })),
+
+  // Loaded on first use: most programs never import anything.
+  async *importer(sources, options) {
+    const [{ createImporter }, { nodeFiles }] = await Promise.all([
+      import("./adapters/importers/index.ts"),
+      import("./adapters/importers/node-files.ts"),
+    ]);
+    yield* createImporter(nodeFiles)(sources, options);
+  },
+
+  timers: {
+    setTimeout(callback, delayMs) {
+      const timer = setTimeout(callback, delayMs);
+      return delayMs > KEEPS_ALIVE_MS ? timer.unref() : timer;
+    },
+    clearTimeout: (timer) => clearTimeout(timer as NodeJS.Timeout),
+  },
+
+  breathe: () => setImmediate(),
+};

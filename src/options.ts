@@ -1,0 +1,114 @@
+/** What the public API takes. Unknown options are refused, so a privacy flag is never ignored. */
+import type { Attachment, Metadata, Role } from "./domain/events.ts";
+import type { Filter } from "./domain/filter.ts";
+import type { ScopeKeys } from "./domain/keys.ts";
+import type { Limits } from "./domain/limits.ts";
+import type { Clock } from "./domain/ports/clock.ts";
+import type { DownloadProgress, Embedder } from "./domain/ports/embedder.ts";
+import type { Store } from "./domain/ports/store.ts";
+import type { ImportProgress } from "./importing.ts";
+import type { Paging } from "./projections/browse/page.ts";
+
+/** Lets a caller pass `undefined` for an option, whatever their compiler's settings. */
+type Optional<T> = { readonly [K in keyof T]?: T[K] | undefined };
+
+export type OpenOptions = Optional<{
+  /** A folder, `":memory:"` or an adapter. The default is the user's data directory. */
+  store: string | Store;
+  /** A model's name or folder, your own embedder, or `false` to recall by words alone. */
+  embedder: false | string | Embedder;
+  /** Follows the one download of an on-device model. */
+  onDownload: (progress: DownloadProgress) => void;
+  clock: Clock;
+  limits: Optional<Limits>;
+}>;
+
+export type MessageInput = {
+  readonly role: Role;
+  readonly content: string;
+} & Optional<{
+  /** With an id, a message sent again is recognised, and one with new content is an edit. */
+  id: string;
+  author: string;
+  at: string;
+  attachments: readonly Attachment[];
+}>;
+
+export type ObserveInput = {
+  readonly conversation: string;
+  readonly messages: readonly MessageInput[];
+} & Optional<{
+  title: string;
+  /** An IANA name, such as `Europe/Oslo`. */
+  timeZone: string;
+  metadata: Metadata;
+  /** `false` keeps the messages and learns nothing from them. */
+  learn: boolean;
+}>;
+
+interface Labels {
+  /** Your own id for the memory, which makes the call safe to repeat. */
+  id: string;
+  kind: string;
+  author: string;
+  saidAt: string;
+  entities: readonly string[];
+  metadata: Metadata;
+}
+
+export type RememberOptions = Optional<
+  Labels & {
+    occurredAt: string;
+    validFrom: string;
+    /** Includes its whole period: `"2024"` holds until that year ends. */
+    validTo: string;
+    /** Messages, observed already, that it came from. */
+    sources: readonly { readonly conversation: string; readonly messageId: string }[];
+  }
+>;
+
+/** A correction keeps the old memory's labels and dates, unless given others; `null` clears a date. */
+export type CorrectOptions = Optional<
+  Labels & {
+    /** `correction`: the old memory was wrong. `update`: it was true, and then changed. */
+    as: "correction" | "update";
+    occurredAt: string | null;
+    validFrom: string | null;
+    validTo: string | null;
+  }
+>;
+
+export type RecallOptions = Optional<{
+  /** The default is 10. */
+  limit: number;
+  only: "memories" | "passages";
+  /** What was true at this time, as it is known now. */
+  asOf: string;
+  /** What the store believed at this time, wrong or not. */
+  knownAt: string;
+  filter: Filter;
+}>;
+
+export type ContextOptions = Optional<{
+  /** The default is 1,000. */
+  maxTokens: number;
+  /** Your model's tokenizer. The default is an estimate that errs high. */
+  countTokens: (text: string) => number;
+  filter: Filter;
+  /** The conversation that is in the prompt already. */
+  excludeConversation: string;
+}>;
+
+export type ImportOptions = Optional<{
+  onProgress: (progress: ImportProgress) => void;
+  signal: AbortSignal;
+  /** Brings back what was imported before and then forgotten. */
+  reviveForgotten: boolean;
+}>;
+
+export type ExportOptions = Optional<{
+  /** `jsonl`, the default, can be imported again. `markdown` is for reading. */
+  format: "jsonl" | "markdown";
+}>;
+
+export type ScopesOptions = Paging & Optional<{ match: ScopeKeys }>;

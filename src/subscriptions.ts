@@ -1,0 +1,81 @@
+import type { Event } from "./domain/events.ts";
+import type { ScopeKeys } from "./domain/keys.ts";
+import type { EventLog } from "./domain/ports/store.ts";
+import { ScopeReader } from "./projections/browse/reader.ts";
+import { gapsIn, joined, type Stretch } from "./projections/checkpoint.ts";
+import { inTurn } from "./projections/in-turn.ts";
+import { LogView } from "./projections/log-view.ts";
+
+/** An event as docs/log.md describes it. `body` is null if it has none, or it was erased. */
+export interface LogEvent extends Event {
+  /** Empty if the scope was forgotten whole by another process. */
+  readonly scope: ScopeKeys;
+}
+
+export type Listener = (event: LogEvent) => void;
+
+export const logEventOf = (scope: ScopeKeys, event: Event): LogEvent => ({ scope, ...event });
+
+/** Tells listeners of each new event once: this engine's at once, and others' as the store sees them. */
+export class Subscriptions {
+  readonly #listeners = new Set<{ listener: Listener }>();
+  /** What this engine wrote and the store's watch has yet to report. */
+  readonly #told = new Map<string, Stretch[]>();
+  readonly #inTurn = inTurn();
+  #stopWatching: (() => void) | undefined;
+
+  add(listener: Listener, log: EventLog): () => void {
+    const subscription = { listener };
+    this.#stopWatching ??= log.watch?.((stream, after, through) => {
+      const unheard = gapsIn(this.#told.get(stream) ?? [], { after, through });
+      this.#told.delete(stream);
+      this.#inTurn(() => this.#tellOf(log, stream, unheard)).catch((error: unknown) => {
+        if (this.#stopWatching) report(error);
+      });
+    });
+    this.#listeners.add(subscription);
+    return () => {
+      this.#listeners.delete(subscription);
+      if (this.#listeners.size === 0) this.close();
+    };
+  }
+
+  publish(stream: string, scope: ScopeKeys, events: readonly Event[]): void {
+    const [first, last] = [events[0], events.at(-1)];
+    if (this.#stopWatching && first && last) {
+      const written = { after: first.seq - 1, through: last.seq };
+      this.#told.set(stream, joined([...(this.#told.get(stream) ?? []), written]));
+    }
+    this.#tell(scope, events);
+  }
+
+  close(): void {
+    this.#stopWatching?.();
+    this.#stopWatching = undefined;
+    this.#listeners.clear();
+    this.#told.clear();
+  }
+
+  async #tellOf(log: EventLog, stream: string, stretches: readonly Stretch[]): Promise<void> {
+    for (const stretch of stretches) {
+      const scope = (await new ScopeReader(log, stream, 0).keys()) ?? {};
+      const view = await LogView.open(log, stream);
+      for await (const events of view.scan(stretch)) this.#tell(scope, events);
+    }
+  }
+
+  #tell(scope: ScopeKeys, events: readonly Event[]): void {
+    for (const { listener } of this.#listeners) {
+      for (const event of events) {
+        try {
+          listener(structuredClone(logEventOf(scope, event)));
+        } catch (error) {
+          report(error);
+        }
+      }
+    }
+  }
+}
+
+/** The write has succeeded, so a listener's fault is neither its caller's nor a reason to crash. */
+const report = (error: unknown): void => console.error("An Annals subscription failed:", error);
