@@ -86,7 +86,7 @@ export async function recall(
         for (const { seq, hit } of admitted) {
           if (!hit || !holdsPhrases(hit.text, phrased)) continue;
           const nearest =
-            similarities?.cosines[seq]! >= 0 ? similarities?.passages[seq] : undefined;
+            (similarities?.cosines[seq] ?? 0) > 0 ? similarities?.passages[seq] : undefined;
           hits.push(
             hit.type === "memory" ? hit : { ...hit, text: snippetOf(hit.text, phrased, nearest) },
           );

@@ -1,0 +1,16 @@
+import { countTokens } from "gpt-tokenizer/encoding/cl100k_base";
+
+export type TokenCounter = (text: string) => number;
+
+/** Other models' tokenizers cut the same text a little finer. */
+const MARGIN = 1.1;
+const CHARACTERS_PER_TOKEN = 4;
+
+/**
+ * A real tokenizer, because no estimate holds across scripts, code and identifiers.
+ */
+export function defaultTokenCounter(): TokenCounter {
+  const asPlainText = { disallowedSpecial: new Set<string>() };
+  return (text) =>
+    Math.max(countTokens(text, asPlainText) * MARGIN, text.length / CHARACTERS_PER_TOKEN);
+}

@@ -1,0 +1,79 @@
+import { describe, expect, it } from "vitest";
+import { passagesOf } from "../../src/projections/text/passages.ts";
+import { VectorMatrix } from "../../src/projections/vector/matrix.ts";
+import { paddedWidth, quantise } from "../../src/projections/vector/segment.ts";
+import { found, open, say, topicEmbedder } from "./support.ts";
+
+const embedder = topicEmbedder(/pet|greyhound/, /food|shellfish/);
+
+describe("recall by meaning", () => {
+  it("finds a text that shares no word with the query, and leaves out the unrelated", async () => {
+    const { annals, ana } = await open({ embedder });
+    await ana.remember("Has a greyhound");
+    await ana.remember("Avoids shellfish");
+    await annals.idle();
+    expect(await found(ana, "any pets?")).toEqual(["Has a greyhound"]);
+  });
+
+  it("finds the end of a long message, and returns that part", async () => {
+    const { annals, ana } = await open({ embedder });
+    await say(
+      ana,
+      "c",
+      `${"The committee met and discussed the budget. ".repeat(500)}I got a greyhound.`,
+    );
+    await annals.idle();
+    const [text] = await found(ana, "any pets?");
+    expect(text).toMatch(/^… .{0,800}I got a greyhound\.$/);
+  });
+
+  it("does not bury what is not embedded yet", async () => {
+    const { annals, ana } = await open({ embedder });
+    for (let n = 0; n < 20; n++) await ana.remember(`pet fact ${n}`);
+    await annals.idle();
+    await ana.remember("The pet is called Pembleton");
+    expect((await found(ana, "pet Pembleton"))[0]).toBe("The pet is called Pembleton");
+  });
+});
+
+describe("passages", () => {
+  it.each([
+    ["prose", "A sentence of a few words. ".repeat(300)],
+    ["text without stops", "word ".repeat(3000)],
+    ["one endless word", "x".repeat(10_000)],
+    ["Chinese", "我下个月要去杭州出差。".repeat(200)],
+    ["emoji", "🐝".repeat(2000)],
+  ])("hold all of %s, in short well-formed pieces", (_, text) => {
+    const passages = passagesOf(text);
+    expect(passages.join("")).toBe(text);
+    expect(passages.length).toBeGreaterThan(5);
+    expect(passages.every((passage) => passage.isWellFormed() && passage.length <= 1100)).toBe(
+      true,
+    );
+  });
+});
+
+describe("the vector scan", () => {
+  it.each([3, 384, 1000])("is within 0.02 of the exact cosine at %i dimensions", (dimensions) => {
+    const [rows, width] = [5000, paddedWidth(dimensions)];
+    const vectorOf = (n) =>
+      Float32Array.from({ length: dimensions }, (_, i) => Math.sin((n + 1) * (i + 1) ** 2));
+    const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
+    const vectors = Array.from({ length: rows }, (_, n) => vectorOf(n));
+    const codes = new Int8Array(rows * width);
+    const scales = Float32Array.from(vectors, (vector, n) =>
+      quantise(vector, 127, codes.subarray(n * width)),
+    );
+    const seqs = Uint32Array.from(vectors, (_, n) => n + 1);
+    const matrix = new VectorMatrix(width);
+    matrix.add({ seqs, kinds: new Uint8Array(rows), scales, codes }, 0, rows);
+
+    const query = vectorOf(4321);
+    const { cosines } = matrix.compare(query, rows + 1);
+    const errors = vectors.map(
+      (v, n) => cosines[n + 1] - dot(v, query) / Math.sqrt(dot(v, v) * dot(query, query)),
+    );
+    expect(Math.max(...errors.map(Math.abs))).toBeLessThan(0.02);
+    expect(cosines[0]).toBeNaN();
+  });
+});
