@@ -1,0 +1,81 @@
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { pairs } from "./flags.ts";
+import type { Io } from "./io.ts";
+import type { Access, Work } from "./session.ts";
+import type { GlobalFlags } from "./settings.ts";
+import type { Output } from "./terminal/output.ts";
+
+interface About {
+  /** Its line in the list of commands. */
+  readonly summary: string;
+  readonly details?: string;
+  readonly examples: readonly string[];
+}
+
+const EXAMPLES = [
+  "annals import claude-export.zip",
+  'annals recall "where do I live?"',
+  'annals correct 3f9a1c2e "Lives in Tromsø" --as update',
+  "annals forget --help",
+];
+
+/**
+ * What a command module adds itself to. All of them load for `--help`, so they import the engine's
+ * types only, and reach the engine itself through `open`.
+ */
+export class Cli {
+  readonly program: Command;
+  readonly io: Io;
+  /** The command that the line names, once it is known. */
+  chosen: Command;
+  readonly #output: Output;
+
+  constructor(io: Io, output: Output) {
+    this.io = io;
+    this.#output = output;
+    this.program = this.chosen = new Command("annals")
+      .description("Long-term memory for AI assistants, kept on this device.")
+      .option("--store <folder>", "where memory is kept (env: ANNALS_STORE)")
+      .option("--scope <key=value>", "whose memory; repeatable (default: user=me)", pairs)
+      .option("--embedder <model>", "none, or a model's name or folder (env: ANNALS_EMBEDDER)")
+      .option("--json", "print the result as JSON")
+      .option("--no-wait", "leave indexing for a later run")
+      .version(version(), "--version", "print the version")
+      .helpOption("-h, --help", "print help")
+      .addHelpText("after", examplesText(EXAMPLES))
+      .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+      .configureOutput({
+        writeOut: (text) => io.stdout.write(text),
+        writeErr: (text) => output.json || io.stderr.write(text),
+        // Its errors are thrown as well, and are printed with all the others.
+        outputError: () => {},
+      })
+      .exitOverride()
+      .hook("preSubcommand", (_, command) => void (this.chosen = command));
+  }
+
+  command(name: string, { summary, details, examples }: About): Command {
+    const sentence = `${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`;
+    return this.program
+      .command(name)
+      .summary(summary)
+      .description(details ? `${sentence} ${details}` : sentence)
+      .addHelpText("after", examplesText(examples));
+  }
+
+  /** Loads the engine, and keeps the store open for as long as `work` takes. */
+  async open(access: Access, work: Work): Promise<void> {
+    const { withSession } = await import("./session.ts");
+    const flags = this.program.opts<GlobalFlags>();
+    await withSession({ access, flags, io: this.io, output: this.#output }, work);
+  }
+}
+
+const examplesText = (examples: readonly string[]): string =>
+  ["\nExamples:", ...examples].join("\n  ");
+
+function version(): string {
+  const manifest = readFileSync(new URL("../../../package.json", import.meta.url), "utf8");
+  return (JSON.parse(manifest) as { version: string }).version;
+}

@@ -1,0 +1,100 @@
+import type { Forgotten, Scope, ScopeKeys } from "../../../index.ts";
+import type { Cli } from "../cli.ts";
+import { misuse } from "../failure.ts";
+import { pairs } from "../flags.ts";
+import { findConversation, memoryId, messageId, orIfNotFound } from "../ids.ts";
+import { allItems } from "../paging.ts";
+import type { Session } from "../session.ts";
+import { confirm } from "../terminal/confirm.ts";
+import { good } from "../terminal/lines.ts";
+import { count, scopeName, tally } from "../views/words.ts";
+
+interface Flags {
+  readonly sources?: boolean;
+  readonly message?: string;
+  readonly conversation?: string;
+  readonly all?: boolean;
+  readonly scopes?: ScopeKeys;
+  readonly yes?: boolean;
+}
+
+export function addForget(cli: Cli): void {
+  cli
+    .command("forget", {
+      summary: "erase a memory, message, conversation or scope for good",
+      details:
+        "A memory goes with its earlier versions, and a message with the memories that came " +
+        "from it. --all and --scopes ask first, or need --yes where they cannot ask.",
+      examples: [
+        "annals forget 3f9a1c2e --sources",
+        "annals forget --conversation 7c1e52b0 --message 0b6f3d19",
+        "annals forget --conversation 7c1e52b0",
+        "annals forget --all --scope user=ana",
+        "annals forget --scopes project=atlas --yes",
+      ],
+    })
+    .argument("[id]", "a memory's id, or the start of it")
+    .option("--sources", "also erase the messages that the memory came from")
+    .option("--conversation <id>", "erase this conversation")
+    .option("--message <id>", "erase only this message of the conversation")
+    .option("--all", "erase everything in the scope")
+    .option("--scopes <key=value>", "erase every scope that has these keys; repeatable", pairs)
+    .option("-y, --yes", "do not ask")
+    .action((id: string | undefined, flags: Flags) => {
+      checkTarget(id, flags);
+      return cli.open("change", async (session) => {
+        const forgotten = await forget(cli, session, id, flags);
+        await session.output.result(forgotten, () => [
+          forgotten.memories + forgotten.messages > 0
+            ? [good("Forgot "), `${tally(forgotten)}.`]
+            : "There was nothing left to forget.",
+        ]);
+      });
+    });
+}
+
+function checkTarget(id: string | undefined, flags: Flags): void {
+  const { sources, message, conversation, all, scopes } = flags;
+  if (message !== undefined && conversation === undefined) {
+    throw misuse("--message needs --conversation, to say which conversation holds it.");
+  }
+  if ([id, conversation, all, scopes].filter((target) => target !== undefined).length !== 1) {
+    throw misuse("Give one of: a memory's id, --conversation, --all or --scopes.");
+  }
+  if (sources && id === undefined) throw misuse("--sources goes with a memory's id.");
+}
+
+async function forget(
+  { io }: Cli,
+  { annals, scope }: Session,
+  id: string | undefined,
+  { sources, conversation, message, scopes: match, yes }: Flags,
+): Promise<Forgotten> {
+  if (id !== undefined) return scope.forget(await memoryId(scope, id), { sources });
+  if (conversation !== undefined) return forgetSaid(scope, conversation, message);
+
+  if (match) {
+    const { length } = await allItems((paging) => annals.scopes({ ...paging, match }));
+    const reach = `${count(length, "scope")} with ${scopeName(match)}`;
+    if (!yes) await confirm(io, `This erases everything in ${reach}, for good.`);
+    return annals.forgetScopes(match);
+  }
+  const { total } = (await scope.coverage()).lexical;
+  const reach = `${scopeName(scope.keys)} (${count(total, "item")})`;
+  if (!yes) await confirm(io, `This erases everything in ${reach}, for good.`);
+  return scope.forgetAll();
+}
+
+/** Exact ids are tried first: forgetting "chat-1" a second time must not reach "chat-10". */
+function forgetSaid(scope: Scope, conversation: string, message: string | undefined) {
+  const forgetIn = (id: string) =>
+    message === undefined ? scope.forgetConversation(id) : scope.forgetMessage(id, message);
+
+  return orIfNotFound(forgetIn(conversation), async () => {
+    const found = await findConversation(scope, conversation);
+    if (message === undefined) return forgetIn(found.id);
+    return orIfNotFound(forgetIn(found.id), async () =>
+      scope.forgetMessage(found.id, await messageId(found, message)),
+    );
+  });
+}

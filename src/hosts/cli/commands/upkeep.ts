@@ -1,0 +1,69 @@
+import type { Coverage, ScopeKeys } from "../../../index.ts";
+import type { Cli } from "../cli.ts";
+import { Failure } from "../failure.ts";
+import { pairs } from "../flags.ts";
+import { type PagingFlags, printPage, withPaging } from "../paging.ts";
+import type { Settings } from "../settings.ts";
+import { fields, good, type Line } from "../terminal/lines.ts";
+import { CATCH_UP, coverageSpan } from "../views/coverage.ts";
+import { scopeName } from "../views/words.ts";
+
+export function addUpkeep(cli: Cli): void {
+  cli
+    .command("status", {
+      summary: "show the store, the scope, and how much is indexed",
+      examples: ["annals status", "annals status --wait --scope user=ana"],
+    })
+    .option("--wait", "finish pending indexing first, and fail if it cannot be finished")
+    .action(({ wait }: { wait?: boolean }) =>
+      cli.open("read", async ({ annals, scope, settings, output, follow }) => {
+        const coverage = await (wait ? follow(annals.idle()) : scope.coverage());
+        await output.result(coverage, () => statusLines(settings, coverage));
+
+        const { lexical, semantic } = coverage;
+        if (lexical.complete && (semantic.complete || settings.embedder === false)) return;
+        if (!wait) return output.note(CATCH_UP);
+        const code = lexical.complete ? "embedder_unavailable" : "store_unavailable";
+        throw new Failure(code, "Indexing could not be finished.", { details: { coverage } });
+      }),
+    );
+
+  withPaging(
+    cli.command("scopes", {
+      summary: "list the scopes in the store",
+      examples: ["annals scopes", "annals scopes --match user=ana"],
+    }),
+  )
+    .option("--match <key=value>", "only those that have these keys; repeatable", pairs)
+    .action(({ match, ...flags }: PagingFlags & { match?: ScopeKeys }) =>
+      cli.open("read", ({ annals, output }) =>
+        printPage(output, flags, {
+          fetch: (paging) => annals.scopes({ ...paging, match }),
+          view: (scopes) => scopes.map(scopeName).toSorted(),
+          whenEmpty: "No scopes found.",
+        }),
+      ),
+    );
+
+  cli
+    .command("rebuild", {
+      summary: "drop every index, and build them again from the log",
+      details: "It covers every scope, and drops the vectors of embedders other than this one.",
+      examples: ["annals rebuild", "annals rebuild --embedder ./models/minilm"],
+    })
+    .action(() =>
+      cli.open("change", async ({ annals, output, follow }) => {
+        await follow(annals.rebuild());
+        await output.result(undefined, () => [[good("Rebuilt "), "the indexes from the log."]]);
+      }),
+    );
+}
+
+const statusLines = ({ store, keys }: Settings, coverage: Coverage): Line[] =>
+  fields([
+    ["Store", store],
+    ["Scope", scopeName(keys)],
+    ["By words", coverageSpan(coverage.lexical)],
+    ["By meaning", coverageSpan(coverage.semantic)],
+    ["Saved memories", coverageSpan(coverage.memories)],
+  ]);

@@ -1,0 +1,48 @@
+import { CommanderError } from "commander";
+import { Cli } from "./cli.ts";
+import { addBrowse } from "./commands/browse.ts";
+import { addConversations } from "./commands/conversations.ts";
+import { addExport } from "./commands/export.ts";
+import { addForget } from "./commands/forget.ts";
+import { addImport } from "./commands/import.ts";
+import { addObserve } from "./commands/observe.ts";
+import { addRecall } from "./commands/recall.ts";
+import { addRemember } from "./commands/remember.ts";
+import { addRevise } from "./commands/revise.ts";
+import { addUpkeep } from "./commands/upkeep.ts";
+import { cancelled, toFailure } from "./failure.ts";
+import type { Io } from "./io.ts";
+import { Output } from "./terminal/output.ts";
+
+/** Every command, under its heading in the help. */
+const COMMANDS = {
+  "Add:": [addImport, addObserve, addRemember],
+  "Find:": [addRecall, addBrowse, addConversations],
+  "Change:": [addRevise, addForget],
+  "Manage:": [addUpkeep, addExport],
+};
+
+/** Runs one command line, and resolves to its exit code. */
+export async function run(argv: readonly string[], io: Io): Promise<number> {
+  const output = new Output(io, { json: asksForJson(argv) });
+  const cli = new Cli(io, output);
+  for (const [heading, modules] of Object.entries(COMMANDS)) {
+    cli.program.commandsGroup(heading);
+    for (const add of modules) add(cli);
+  }
+  cli.program.helpCommand("help [command]", "print help for a command");
+
+  try {
+    await cli.program.parseAsync(argv, { from: "user" });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return 0;
+    const failure = io.signal.aborted ? cancelled() : toFailure(error, cli.chosen);
+    output.fail(failure);
+    return failure.exitCode;
+  }
+}
+
+/** Looked for ahead of parsing, so that a line which does not parse fails in JSON too. */
+const asksForJson = (argv: readonly string[]): boolean =>
+  argv.find((word) => word === "--json" || word === "--") === "--json";

@@ -1,0 +1,58 @@
+import { stat } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import type { ScopeKeys } from "../../index.ts";
+import { defaultStoreFolder } from "../../node-platform.ts";
+import { Failure, misuse } from "./failure.ts";
+import type { Io } from "./io.ts";
+
+export interface GlobalFlags {
+  readonly store?: string;
+  readonly scope?: ScopeKeys;
+  readonly embedder?: string;
+  readonly wait: boolean;
+}
+
+/** The global options, once the environment and the defaults have had their say. */
+export interface Settings {
+  readonly store: string;
+  readonly isDefaultStore: boolean;
+  /** Absent when the store is not a folder. */
+  readonly storeFile: string | undefined;
+  readonly keys: ScopeKeys;
+  readonly embedder: string | false | undefined;
+  readonly wait: boolean;
+}
+
+export function settingsOf(flags: GlobalFlags, env: Io["env"]): Settings {
+  // An unset shell variable must not come to mean the working folder.
+  if (flags.store?.trim() === "") throw misuse("--store is empty. Give it a folder.");
+  const named = flags.store ?? (env.ANNALS_STORE?.trim() || undefined);
+  const embedder = flags.embedder ?? (env.ANNALS_EMBEDDER?.trim() || undefined);
+  const location = named ?? defaultStoreFolder();
+  const isFolder = !/^(:memory:$|[a-z][a-z\d+.-]+:\/\/)/i.test(location);
+  const store = isFolder ? resolve(location) : location;
+  return {
+    store,
+    isDefaultStore: named === undefined,
+    storeFile: isFolder ? join(store, "memory.sqlite3") : undefined,
+    keys: flags.scope ?? { user: "me" },
+    embedder: embedder === "none" ? false : embedder,
+    wait: flags.wait,
+  };
+}
+
+/** What to open so that nothing is created: a store that is yet to be written reads as empty. */
+export async function existingStore({ store, storeFile, isDefaultStore }: Settings) {
+  if (storeFile === undefined || !(await isMissing(storeFile))) return store;
+  if (isDefaultStore || !(await isMissing(store))) return ":memory:";
+  throw new Failure("store_unavailable", `There is no store at ${store}.`, {
+    advice: ["Check --store or ANNALS_STORE. To start a store there, import, observe or remember."],
+  });
+}
+
+/** Any other fault is left for the engine to explain. */
+const isMissing = (path: string): Promise<boolean> =>
+  stat(path).then(
+    () => false,
+    (error: NodeJS.ErrnoException) => error.code === "ENOENT",
+  );

@@ -1,0 +1,96 @@
+import type { Hit, Memory } from "../../../index.ts";
+import { accent, caution, dim, fields, good, type Line } from "../terminal/lines.ts";
+import { type Entry, entryLines } from "./entries.ts";
+import { dayOf, notes, shortId, sourceName } from "./words.ts";
+
+const RETIREMENTS = {
+  correction: "corrected",
+  update: "updated",
+  duplicate: "restated",
+  withdrawn: "withdrawn when its source was edited",
+};
+
+const shortIds = (ids: readonly string[]): string => ids.map(shortId).join(", ");
+
+function standingOf({ status, retiredAs, supersededBy }: Memory): string {
+  if (!retiredAs) return status;
+  return RETIREMENTS[retiredAs] + (supersededBy ? ` by ${shortId(supersededBy)}` : "");
+}
+
+/** Whatever sets it apart from a plain, current, undated fact. */
+function notesOn(memory: Memory): string {
+  const { status, kind, author, occurredAt, validFrom, validTo, contradicts } = memory;
+  return notes(
+    status !== "current" && standingOf(memory),
+    contradicts.length > 0 && `contradicts ${shortIds(contradicts)}`,
+    kind !== "fact" && kind,
+    author && `said by ${author}`,
+    occurredAt && `happened ${dayOf(occurredAt)}`,
+    validFrom && `from ${dayOf(validFrom)}`,
+    validTo && `until ${dayOf(validTo)}`,
+  );
+}
+
+const entryOf = (memory: Memory): Entry => ({
+  label: shortId(memory.id),
+  text: memory.status === "retired" ? dim(memory.text) : memory.text,
+  notes: notesOn(memory),
+});
+
+export const memoryLines = (memories: readonly Memory[]): Line[] =>
+  entryLines(memories.map(entryOf));
+
+export const historyLines = (versions: readonly Memory[]): Line[] =>
+  entryLines(
+    versions.map((version) => ({
+      ...entryOf(version),
+      notes: notes(
+        `recorded ${dayOf(version.recordedAt)}`,
+        version.status === "current" && "current",
+        notesOn(version),
+      ),
+    })),
+  );
+
+/** A repeated write returns what it wrote before, which may since have been retired. */
+export const savedLines = (heading: string, memory: Memory): Line[] => [
+  memory.status === "retired" ? caution("Saved before, and since retired:") : good(heading),
+  ...memoryLines([memory]),
+];
+
+export function hitLines(hits: readonly Hit[]): Line[] {
+  return entryLines(
+    hits.map((hit) => ({
+      label: hit.score.toFixed(2),
+      text: hit.text,
+      notes:
+        hit.type === "memory"
+          ? notes(`memory ${shortId(hit.memory.id)}`, notesOn(hit.memory))
+          : notes(
+              `message ${sourceName(hit)}`,
+              hit.author ?? hit.role,
+              dayOf(hit.at),
+              hit.outdated && "outdated",
+            ),
+    })),
+  );
+}
+
+export const memoryDetails = (memory: Memory): Line[] =>
+  fields([
+    ["Id", accent(memory.id)],
+    ["Text", memory.text],
+    ["Status", (memory.status === "current" ? good : caution)(standingOf(memory))],
+    ["Kind", memory.kind],
+    ["Author", memory.author],
+    ["Recorded", memory.recordedAt],
+    ["Said", memory.saidAt],
+    ["Happened", memory.occurredAt],
+    ["True from", memory.validFrom],
+    ["True until", memory.validTo],
+    ["Replaces", shortIds(memory.supersedes)],
+    ["Contradicts", shortIds(memory.contradicts)],
+    ["Entities", memory.entities.join(", ")],
+    ["Sources", memory.sources.map(sourceName).join(", ")],
+    ["Metadata", Object.keys(memory.metadata).length > 0 ? JSON.stringify(memory.metadata) : ""],
+  ]);

@@ -1,0 +1,66 @@
+import { describe, expect, it } from "vitest";
+import { commandLine } from "./support.ts";
+
+async function withAMemory() {
+  const cli = await commandLine();
+  await cli.json("observe", "I owe money.", "--conversation", "chat-10", "--id", "first");
+  await cli.json("observe", "Sorry to hear.", "--conversation", "chat-10", "--id", "second");
+  await cli.json("remember", "Is in debt", "--id", "note-10", "--source", "chat/firs");
+  return cli;
+}
+
+describe("forget", () => {
+  it.each([
+    ["note-10", { memories: 1, messages: 0 }],
+    ["note --sources", { memories: 1, messages: 1 }],
+    ["--conversation chat --message seco", { memories: 0, messages: 1 }],
+    ["--conversation chat-10", { memories: 1, messages: 2 }],
+    ["--all --yes", { memories: 1, messages: 2 }],
+  ])("%s erases %j", async (line, counts) => {
+    const { json, texts } = await withAMemory();
+    expect(await json("forget", ...line.split(" "))).toEqual(counts);
+    expect(await texts()).toHaveLength(1 - counts.memories);
+  });
+
+  it("repeated, never takes a forgotten id for the prefix of another", async () => {
+    const { annals, json, texts } = await withAMemory();
+    await json("remember", "Likes tea", "--id", "note-1");
+    await json("observe", "Hello", "--conversation", "chat-1");
+    await json("observe", "Hello", "--conversation", "chat-10", "--id", "firs");
+    for (const line of ["note-1", "--conversation chat-1", "--conversation chat --message firs"]) {
+      await json("forget", ...line.split(" "));
+      expect(await json("forget", ...line.split(" "))).toEqual({ memories: 0, messages: 0 });
+    }
+    expect(await texts()).toEqual(["Is in debt"]);
+    expect((await annals("get", "note-1")).stderr).toContain("was forgotten");
+  });
+
+  it("--scopes erases every scope with those keys, and no other", async () => {
+    const { json } = await withAMemory();
+    await json("remember", "a", "--scope", "user=ana");
+    await json("remember", "b", "--scope", "user=ana", "--scope", "project=atlas");
+    expect(await json("forget", "--scopes", "user=ana", "-y")).toEqual({
+      memories: 2,
+      messages: 0,
+    });
+    expect(await json("scopes")).toEqual({ items: [{ user: "me" }] });
+  });
+
+  it.each(["--all", "--scopes user=me"])("%s needs --yes, or a yes on a terminal", async (line) => {
+    const { within, texts } = await withAMemory();
+    const argv = ["forget", ...line.split(" ")];
+    expect(await within({ stdin: "y\n" })(...argv)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("--yes"),
+    });
+    for (const stdin of ["n\n", "\n", ""]) {
+      expect(await within({ terminal: true, stdin })(...argv)).toMatchObject({
+        code: 1,
+        stderr: expect.stringMatching(/user=me.*Nothing was changed/s),
+      });
+    }
+    expect(await texts()).toEqual(["Is in debt"]);
+    expect((await within({ terminal: true, stdin: "yes\n" })(...argv)).code).toBe(0);
+    expect(await texts()).toEqual([]);
+  });
+});
