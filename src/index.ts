@@ -30,7 +30,7 @@ export type { Clock } from "./domain/ports/clock.ts";
 export type { DownloadProgress, Embedder } from "./domain/ports/embedder.ts";
 export type { ImportProblem, ImportSource } from "./domain/ports/importer.ts";
 export type { Store } from "./domain/ports/store.ts";
-export type { ImportProgress, ImportReport } from "./importing.ts";
+export type { ImportProgress, ImportReport } from "./importing/report.ts";
 export type * from "./options.ts";
 export type { Page, Paging } from "./projections/browse/page.ts";
 export type { ConversationInfo, ListOptions } from "./projections/browse/reader.ts";

@@ -38,7 +38,10 @@ const AnyText = Schema.String.pipe(
   ),
 );
 export const Text = AnyText.check(notBlank);
+/** An id is kept exactly as given: cleaning it could make two ids one. */
 export const Name = Schema.String.check(notBlank, Schema.isMaxLength(MAX_NAME_LENGTH));
+/** Searched and shown like text, so cleaned like it. */
+const Label = Text.check(Schema.isMaxLength(MAX_NAME_LENGTH));
 const Count = Schema.Int.check(Schema.isGreaterThan(0));
 
 const AnyMetadata = satisfying<Metadata>("a plain object", isPlainObject);
@@ -64,9 +67,9 @@ export const Keys = SomeKeys.check(
 
 const Filter = optional(
   Struct({
-    kind: optional(Name),
-    entity: optional(Name),
-    author: optional(Name),
+    kind: optional(Label),
+    entity: optional(Label),
+    author: optional(Label),
     metadata: optional(AnyMetadata),
   }),
 );
@@ -75,10 +78,10 @@ const paging = { limit: optional(Count), cursor: optional(Schema.String) };
 
 const labels = {
   id: optional(Name),
-  kind: optional(Name),
-  author: optional(Name),
+  kind: optional(Label),
+  author: optional(Label),
   saidAt: optional(Time),
-  entities: optional(List(Name)),
+  entities: optional(List(Label)),
   metadata: optional(AnyMetadata),
 };
 
@@ -86,7 +89,7 @@ const Message = Struct({
   id: optional(Name),
   role: Role,
   content: AnyText,
-  author: optional(Name),
+  author: optional(Label),
   at: optional(Time),
   attachments: optional(List(Struct({ name: AnyText, text: optional(AnyText) }))),
 }).check(

@@ -6,7 +6,7 @@ import type { Limits } from "./domain/limits.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import type { DownloadProgress, Embedder } from "./domain/ports/embedder.ts";
 import type { Store } from "./domain/ports/store.ts";
-import type { ImportProgress } from "./importing.ts";
+import type { ImportProgress } from "./importing/report.ts";
 import type { Paging } from "./projections/browse/page.ts";
 
 /** Lets a caller pass `undefined` for an option, whatever their compiler's settings. */
@@ -102,7 +102,7 @@ export type ContextOptions = Optional<{
 export type ImportOptions = Optional<{
   onProgress: (progress: ImportProgress) => void;
   signal: AbortSignal;
-  /** Brings back what was imported before and then forgotten. */
+  /** Brings back what was imported and then forgotten, unless it is in an Annals export. */
   reviveForgotten: boolean;
 }>;
 

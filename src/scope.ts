@@ -10,11 +10,12 @@ import { type Conversation, searchableText } from "./domain/conversation.ts";
 import { rethrow } from "./domain/errors.ts";
 import { emptyHead } from "./domain/head.ts";
 import { type ScopeKeys, streamOf } from "./domain/keys.ts";
-import { checkMetadata, checkSize, type Limits } from "./domain/limits.ts";
+import { checkMetadata, checkSize, copyOfMetadata, type Limits } from "./domain/limits.ts";
 import type { Memory } from "./domain/memory.ts";
 import type { Importer, ImportSource } from "./domain/ports/importer.ts";
 import type { Store } from "./domain/ports/store.ts";
-import { type ImportReport, runImport } from "./importing.ts";
+import type { ImportReport } from "./importing/report.ts";
+import { runImport } from "./importing/run.ts";
 import { checked, INPUTS, Name, Text } from "./inputs.ts";
 import type { ContextOptions, CorrectOptions, ExportOptions, ImportOptions } from "./options.ts";
 import type { ObserveInput, RecallOptions, RememberOptions } from "./options.ts";
@@ -82,12 +83,13 @@ export class Scope {
    */
   async observe(input: ObserveInput): Promise<Observed> {
     const observation = checked(INPUTS.observe, input, "input");
-    checkMetadata(observation.metadata, this.#host.limits);
+    const metadata = copyOfMetadata(observation.metadata, this.#host.limits);
+    checkSize("The title", observation.title ?? "", this.#host.limits, "metadataBytes");
     for (const [index, message] of observation.messages.entries()) {
       checkSize(`messages[${index}]`, searchableText(message), this.#host.limits, "messageBytes");
     }
     const { messageIds, added, unchanged } = await this.#write(
-      observe(observation, { origin: "host" }),
+      observe({ ...observation, metadata }, { origin: "host" }),
     );
     return { messageIds, added, unchanged };
   }
@@ -282,8 +284,7 @@ export class Scope {
   #statement<Details extends Pick<RememberOptions, "metadata">>(given: string, details: Details) {
     const text = checked(Text, given, "text");
     checkSize("The memory", text, this.#host.limits, "memoryBytes");
-    checkMetadata(details.metadata, this.#host.limits);
-    return { ...details, text };
+    return { ...details, text, metadata: copyOfMetadata(details.metadata, this.#host.limits) };
   }
 
   #write<Reply>(decider: Decider<Reply>): Promise<Reply> {

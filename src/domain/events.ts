@@ -17,7 +17,8 @@ export const Time = Text.check(
 );
 
 /** An event's id, or a key. */
-const Ref = Text.check(Schema.isPattern(/^[0-9a-f]{32}$/));
+export const REF_PATTERN = /^[0-9a-f]{32}$/;
+const Ref = Text.check(Schema.isPattern(REF_PATTERN));
 
 const Metadata = Schema.Record(Text, Schema.Unknown);
 export type Metadata = typeof Metadata.Type;

@@ -33,15 +33,24 @@ const isReinstatement = ({ kind, newer }: Edge): boolean =>
 
 /** The links that the log states between `member` and others. */
 export function statedEdges(ledger: Ledger, member: Member): Edge[] {
-  return ledger
-    .tagged(member.id)
-    .flatMap((event) => event.links ?? [])
-    .filter((link) => link.newer === member.id || link.older === member.id)
-    .flatMap((link) => {
+  return ledger.tagged(member.id).flatMap((event) =>
+    (event.links ?? []).flatMap((link) => {
+      if (link.newer !== member.id && link.older !== member.id) return [];
       const newer = ledger.byId(link.newer, "memory.saved");
       const older = ledger.byId(link.older, "memory.saved");
-      return newer && older ? [{ kind: link.kind, newer, older }] : [];
-    });
+      if (!newer || !older) return [];
+      const edge = { kind: link.kind, newer, older };
+      return is(event, "memory.linked") ? asJudged(edge) : [edge];
+    }),
+  );
+}
+
+/** The judge does not choose between the user's acts, and an import retires none of them. */
+function asJudged(edge: Edge): Edge[] {
+  if (!isUserMade(edge.older)) return [edge];
+  const isImported = edge.newer.origin === "import";
+  if (edge.kind === "duplicate") return isImported ? [] : [edge];
+  return isImported || isUserMade(edge.newer) ? [{ ...edge, kind: "contradiction" }] : [edge];
 }
 
 export const sharingKey = (ledger: Ledger, member: Member): Member[] =>

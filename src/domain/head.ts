@@ -66,6 +66,8 @@ export class Erasure {
   /** What the caller is told, which includes messages that were never searchable. */
   readonly counts = { memories: 0, messages: 0 };
   unnames = false;
+  /** A message is one, however often it was edited and however many merged stores observed it. */
+  readonly #messageKeys = new Set<string | undefined>();
 
   constructor(events: Iterable<Event> = []) {
     for (const event of events) this.add(event);
@@ -77,7 +79,8 @@ export class Erasure {
     const tally = talliedAs(event);
     if (tally) this.tally[tally]++;
     if (event.type === "memory.saved") this.counts.memories++;
-    if (event.type === "message.observed" && !event.revision) this.counts.messages++;
+    if (event.type === "message.observed")
+      this.counts.messages = this.#messageKeys.add(event.key).size;
     if (event.type === "scope.named") this.unnames = true;
   }
 }

@@ -57,3 +57,9 @@ export function checkMetadata(metadata: Metadata | undefined, limits: Limits): v
   visit(metadata, "metadata", 1);
   checkSize("The metadata", JSON.stringify(metadata), limits, "metadataBytes");
 }
+
+/** A write waits its turn, and by then the caller may have changed its own object. */
+export function copyOfMetadata(metadata: Metadata | undefined, limits: Limits) {
+  checkMetadata(metadata, limits);
+  return metadata && (JSON.parse(JSON.stringify(metadata)) as Metadata);
+}

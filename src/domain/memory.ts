@@ -1,4 +1,4 @@
-import { is, type Live, type Metadata } from "./events.ts";
+import { is, type Live, type Metadata, REF_PATTERN } from "./events.ts";
 import { byRank, Family, type Member, sharingKey } from "./family.ts";
 import { hostMemoryKey } from "./keys.ts";
 import type { Ledger } from "./ledger.ts";
@@ -44,7 +44,8 @@ export class Memories {
 
   /** By the id that a caller holds: the event's, or the host's own. May be erased. */
   find(id: string): Member | undefined {
-    const byEvent = this.#ledger.byId(id, "memory.saved");
+    // Any other text might spell a tag, and load all that carries it.
+    const byEvent = REF_PATTERN.test(id) && this.#ledger.byId(id, "memory.saved");
     if (byEvent) return byEvent;
     const { key, erased } = this.#ledger.generations(hostMemoryKey(id));
     return [...erased, key]
@@ -69,7 +70,7 @@ export class Memories {
   }
 
   view(member: SavedMemory): Memory {
-    const { text, kind, author, saidAt, occurredAt, metadata = {} } = member.body;
+    const { text, kind, author, saidAt, occurredAt, metadata } = member.body;
     const family = this.family(member);
     const absorbed = family.absorbed(member).filter(isSaved);
     const [retirement] = family.retirements(member);
@@ -103,7 +104,7 @@ export class Memories {
       contradicts: ids(family.rivals(member)),
       entities: unique(absorbed.flatMap(({ body }) => body.entities ?? [])),
       sources: [...sources.values()],
-      metadata,
+      metadata: metadata ? structuredClone(metadata) : {},
     } satisfies Memory);
   }
 

@@ -36,7 +36,7 @@ export interface Observed {
 export const observe =
   (observation: Observation, { origin, reviveForgotten }: Provenance): Decider<Observed> =>
   (ledger, circumstances) => {
-    const { conversation, timeZone, metadata, learn } = observation;
+    const { conversation } = observation;
     const { key: parent, description, erasedKeys } = findConversation(ledger, conversation);
     // A host may carry on in a forgotten conversation; a later export of it is the same one again.
     const isClosed =
@@ -46,26 +46,34 @@ export const observe =
     const drafts: Draft[] = [];
     const written = new Map<string, Edit>();
     let forgotten = 0;
-    for (const { id, role, content, author, attachments, fingerprint, ...incoming } of messages) {
+    // Of two messages with one id the later counts, or each retry would edit it there and back.
+    const lastWithId = new Map(messages.map((message) => [message.id, message]));
+    for (const incoming of lastWithId.values()) {
+      const { id, role, content, attachments, fingerprint, repeats } = incoming;
       const { key, message: stored, wasErased } = findMessage(ledger, conversation, id);
-      if (isClosed || incoming.isForgotten || (wasErased && !stored && !reviveForgotten)) {
+      if (isClosed || repeats === "forgotten" || (wasErased && !stored && !reviveForgotten)) {
         forgotten++;
         continue;
       }
       const text = searchableText({ content, attachments });
-      const latest =
-        written.get(key) ??
-        (stored && { text: searchableText(stored.body), revision: stored.revision ?? 0 });
       // An old export must not undo an edit, so any revision counts as knowing it.
       const isKnown =
-        latest?.text === text ||
+        repeats === "held" ||
+        (stored && searchableText(stored.body) === text) ||
         (origin === "import" &&
           revisionsOf(ledger, key).some(({ body }) => searchableText(body) === text));
       if (isKnown) continue;
 
-      const revision = latest ? latest.revision + 1 : 0;
+      const revision = stored ? (stored.revision ?? 0) + 1 : 0;
       const at = incoming.at ?? stored?.body.at ?? isoOf(circumstances.now);
       written.set(key, { text, revision });
+      // An edit changes the words. What it leaves unsaid stays, above all a wish not to be learned.
+      const { learn = stored?.learn } = observation;
+      const labels = {
+        author: incoming.author ?? stored?.body.author,
+        timeZone: observation.timeZone ?? stored?.body.timeZone,
+        metadata: observation.metadata ?? stored?.body.metadata,
+      };
       drafts.push({
         type: "message.observed",
         id: circumstances.newId(),
@@ -76,7 +84,7 @@ export const observe =
         fingerprint,
         revision: revision || undefined,
         learn: learn === false ? false : undefined,
-        body: { conversation, id, content, at, author, timeZone, attachments, metadata },
+        body: { conversation, id, content, at, attachments, ...labels },
       });
     }
 

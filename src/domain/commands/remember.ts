@@ -1,6 +1,7 @@
 import { findMessage, isSilenced } from "../conversation.ts";
 import { AnnalsError } from "../errors.ts";
-import { isLive, type Metadata, type Source } from "../events.ts";
+import { is, isLive, type Metadata, type Source } from "../events.ts";
+import { replaces } from "../family.ts";
 import { hostMemoryKey, importedMemoryKey } from "../keys.ts";
 import type { Ledger } from "../ledger.ts";
 import { Memories, type Memory, type SavedMemory } from "../memory.ts";
@@ -56,7 +57,16 @@ export const importMemory =
   (ledger, circumstances) => {
     const { key, erased } = ledger.generations(importedMemoryKey(text, context));
     if (ledger.withKey(key).length > 0) return nothingToWrite("unchanged");
-    if (erased.length > 0 && !reviveForgotten) return nothingToWrite("forgotten");
+    // Erasure lifts no retirement, so what had been replaced is not revived as current.
+    const memories = new Memories(ledger, circumstances.now);
+    const mayRevive =
+      reviveForgotten &&
+      !erased
+        .flatMap((generation) => ledger.withKey(generation))
+        .some(
+          (old) => is(old, "memory.saved") && memories.family(old).retirements(old).some(replaces),
+        );
+    if (erased.length > 0 && !mayRevive) return nothingToWrite("forgotten");
 
     const statement = { text, saidAt, metadata };
     const rank = saidAt === undefined ? DAWN : rankOf(statement, circumstances);

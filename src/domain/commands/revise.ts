@@ -4,6 +4,7 @@ import { isLive, type Link } from "../events.ts";
 import type { Member } from "../family.ts";
 import { Memories, type Memory, type SavedMemory } from "../memory.ts";
 import { quoted } from "../text.ts";
+import { endOf, startOf } from "../time.ts";
 import { defined } from "../values.ts";
 import { type Circumstances, type Decider, type Decision, nothingToWrite } from "./decision.ts";
 import { draftMemory, earlierAttempt, idTaken, rankOfNow } from "./remember.ts";
@@ -20,18 +21,8 @@ export const correct =
   (ledger, circumstances) => {
     const memories = new Memories(ledger, circumstances.now);
     const target = standingCopy(memories, id);
-    const family = memories.family(target);
-
-    const repeat = earlierAttempt(memories, { id: given.id, text: given.text });
-    const done = family
-      .retirements(target)
-      .map(({ newer }) => newer)
-      .filter((newer) => isLive(newer, "memory.saved"))
-      .find((newer) =>
-        given.id === undefined ? newer.body.text === given.text : newer === repeat,
-      );
-    if (done && (repeat || !family.isRetired(done))) return nothingToWrite(memories.view(done));
-    if (repeat) throw idTaken(memories.idOf(repeat));
+    const done = earlierCorrection(memories, target, kind, given);
+    if (done) return nothingToWrite(memories.view(done));
     assertNotRetired(memories, target, id);
 
     const old = memories.view(target);
@@ -46,10 +37,45 @@ export const correct =
       // A correction describes the same stretch of time; an update begins a new one.
       ...(kind === "correction" && { occurredAt, validFrom, validTo }),
     };
+    if (kind === "update") assertBeginsLater(given.validFrom, validFrom);
     const stated = Object.entries(given).filter(([, value]) => value !== undefined);
     const statement = defined({ ...kept, ...Object.fromEntries(stated), text: given.text });
     return newVersion(statement, [[kind, target]], circumstances);
   };
+
+/** What the same call wrote before. With an id it is known for good; without, while it stands. */
+function earlierCorrection(
+  memories: Memories,
+  target: SavedMemory,
+  kind: Link["kind"],
+  { id, text }: Correction,
+): SavedMemory | undefined {
+  const family = memories.family(target);
+  const successorsOf = (member: Member) =>
+    family
+      .retirements(member)
+      .flatMap((edge) => (edge.kind === kind ? [edge.newer] : []))
+      .filter((newer) => isLive(newer, "memory.saved"));
+  const repeat = earlierAttempt(memories, { id, text });
+  if (repeat) {
+    if (family.absorbed(target).flatMap(successorsOf).includes(repeat)) return repeat;
+    throw idTaken(memories.idOf(repeat));
+  }
+  if (id !== undefined) return undefined;
+  return successorsOf(target).find(
+    (newer) => newer.body.text === text && !family.isRetired(family.representative(newer)),
+  );
+}
+
+/** Otherwise the old memory would stop being true before it started. */
+function assertBeginsLater(newStart: string | null | undefined, oldStart: string | undefined) {
+  if (!newStart || !oldStart || endOf(newStart) > startOf(oldStart)) return;
+  throw new AnnalsError(
+    "invalid_input",
+    `An update from ${newStart} cannot follow a memory that holds from ${oldStart}. ` +
+      'If that memory was wrong, replace it with as: "correction".',
+  );
+}
 
 /** Makes a retired memory current again. */
 export const reinstate =
@@ -113,9 +139,13 @@ function assertNotRetired(memories: Memories, member: SavedMemory, id: string): 
   if (!family.isRetired(member)) return;
   const { retiredAs, supersededBy: successor } = memories.view(member);
   const latest = memories.idOf(family.latest(member));
+  const cause =
+    retiredAs === "withdrawn"
+      ? "withdrawn when its source was edited"
+      : "replaced by a memory that has been forgotten";
   const message =
     successor === undefined
-      ? `Memory ${id} was withdrawn when its source was edited. Reinstate it, or remember the fact anew.`
+      ? `Memory ${id} was ${cause}. Reinstate it, or remember the fact anew.`
       : `Memory ${id} was already ${retiredAs === "update" ? "updated" : "corrected"} by ${successor}. ` +
         (latest === successor ? "Use that one." : `Use the latest version, ${latest}.`);
   throw new AnnalsError("already_retired", message, {

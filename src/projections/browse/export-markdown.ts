@@ -68,10 +68,12 @@ const inline = (text: string): string => escaped(text).join(" ").trim();
 
 /** The text's lines, with no markup and no control characters left in them. */
 const escaped = (text: string): string[] =>
-  text.split(/\r\n?|\n/).map((line) =>
+  text.split(/\r\n?|[\n\u2028\u2029]/).map((line) =>
     line
-      .replaceAll(/[\\`*_[\]<>#|~&]/g, "\\$&")
-      .replace(/^(\s*)([-+=])/, "$1\\$2")
+      .replaceAll(/[\\`*_[\]<>#|~&$@]/g, "\\$&")
+      // Inside a bare address a viewer would show the backslashes, so none is left to be linked.
+      .replaceAll(/:(?=\/\/)|(?<=www)\./gi, "\\$&")
+      .replace(/^(\s*)([-+=:])/, "$1\\$2")
       .replace(/^(\s*\d+)([.)])(?=\s|$)/, "$1\\$2")
       .replace(/^[ \t]+/, (indent) => "\u00a0".repeat(indent.length))
       .replaceAll(/(?!\t)\p{Cc}/gu, "\ufffd"),

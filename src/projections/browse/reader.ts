@@ -97,9 +97,10 @@ export class ScopeReader {
   async conversations(paging: Paging): Promise<Page<ConversationInfo>> {
     const tag = typeTag("conversation.described");
     const page = await pageOfTag(this.#log, this.#stream, tag, paging, (ledger, events) =>
-      events.map(({ id, key = "" }) => {
-        const latest = descriptionOf(ledger, key);
-        return latest?.id === id ? latest.body.conversation : undefined;
+      events.map(({ seq, key = "" }) => {
+        // Listed where it began, so that a new title does not move it past a reader's cursor.
+        const isFirst = ledger.withKey(key).every((other) => other.seq >= seq);
+        return isFirst ? descriptionOf(ledger, key)?.body.conversation : undefined;
       }),
     );
     const items: ConversationInfo[] = [];

@@ -1,0 +1,87 @@
+/**
+ * Tells a resent turn from one that was said again, where no id does. A repeat that could be
+ * either, such as a second "yes", counts as new: holding a turn twice loses nothing.
+ */
+import type { Role } from "../events.ts";
+
+export interface IncomingTurn {
+  /** Where equal turns stand in the conversation, in ascending order. */
+  readonly places: readonly number[];
+  /** Too long to be said twice by chance. */
+  readonly isDistinctive: boolean;
+}
+
+export interface Said {
+  /** Of the conversation's latest turns, oldest first. */
+  readonly roles: readonly Role[];
+  /** Whether those reach back to its opening. */
+  readonly isWhole: boolean;
+}
+
+/** Consecutive incoming turns that stand in the conversation in the same order. */
+interface Run {
+  readonly places: readonly number[];
+  /** How often it steps over a user's turn. Stepping over a regenerated answer is no break. */
+  readonly breaks: number;
+  readonly isDistinctive: boolean;
+}
+
+/** For each incoming turn that is resent, its place in the conversation. */
+export function align(said: Said, turns: readonly IncomingTurn[]): (number | undefined)[] {
+  const usersBefore = [0];
+  for (const role of said.roles) usersBefore.push(usersBefore.at(-1)! + Number(role === "user"));
+  const hasUserBetween = (after: number, before: number) =>
+    usersBefore[before]! > usersBefore[after + 1]!;
+
+  const runFrom = (first: number, start: number): Run => {
+    const run = { places: [start], breaks: 0, isDistinctive: turns[first]!.isDistinctive };
+    for (let index = first + 1; index < turns.length; index++) {
+      const { places, isDistinctive } = turns[index]!;
+      const last = run.places.at(-1)!;
+      const next = firstAfter(places, last);
+      if (next === undefined) break;
+      run.places.push(next);
+      run.breaks += Number(hasUserBetween(last, next));
+      run.isDistinctive ||= isDistinctive;
+    }
+    return run;
+  };
+
+  const opensWindow = (run: Run): boolean => {
+    const last = run.places.at(-1)!;
+    if (last === said.roles.length - 1 && run.breaks === 0) return true;
+    // A lone question is resent when its answer is regenerated.
+    if (strengthOf(run) < 2) return run.isDistinctive && !hasUserBetween(last, said.roles.length);
+    return turns.length > 2 || run.isDistinctive || (said.isWhole && run.places[0] === 0);
+  };
+  // After a turn that is new, such as a summary or a reworded question, chance is likelier.
+  const resumesWindow = (run: Run): boolean => strengthOf(run) >= 2 && run.isDistinctive;
+
+  const found: (number | undefined)[] = [];
+  for (let reached = -1; found.length < turns.length;) {
+    const first = found.length;
+    const isResent = first === 0 ? opensWindow : resumesWindow;
+    let best: Run | undefined;
+    // Latest first, so that of two equal runs the later wins.
+    for (const start of turns[first]!.places.toReversed()) {
+      if (start <= reached || (best && strengthOf(best) === turns.length - first)) break;
+      const run = runFrom(first, start);
+      if (isResent(run) && (!best || strengthOf(run) > strengthOf(best))) best = run;
+    }
+    for (const place of best?.places ?? [undefined]) found.push(place);
+    reached = found.at(-1) ?? reached;
+  }
+  return found;
+}
+
+const strengthOf = ({ places, breaks }: Run): number => places.length - breaks;
+
+function firstAfter(ascending: readonly number[], limit: number): number | undefined {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ascending[middle]! <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return ascending[low];
+}
