@@ -18,7 +18,7 @@ export async function readJson(path: string, io: Io): Promise<unknown> {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw misuse(`${name} is not valid JSON: ${messageOf(error)}.`);
+    throw misuse(`${name} is not valid JSON: ${messageOf(error).replaceAll(/\s+/g, " ")}.`);
   }
 }
 

@@ -48,7 +48,7 @@ export class Output {
   }
 
   warn(text: string | undefined): void {
-    if (text !== undefined) this.#tell([[caution("warning: "), text]]);
+    if (text !== undefined) this.#tell([hanging(caution("warning: "), text)]);
   }
 
   fail({ code, message, details, advice }: Failure): void {
