@@ -1,0 +1,70 @@
+import type { Dates } from "../ports/learning.ts";
+import { endOf, startOf } from "../time.ts";
+import { localDay } from "./dates/calendar.ts";
+import { MAY_NAME_A_TIME } from "./dates/forms.ts";
+import { mentionsIn } from "./dates/mentions.ts";
+import { type Reading, readingsOf } from "./dates/readings.ts";
+
+export interface Occasion {
+  /** ISO 8601, with the speaker's offset if it is known. */
+  readonly saidAt: string;
+  /** An IANA name. It places a `saidAt` that is in UTC. */
+  readonly timeZone?: string | undefined;
+}
+
+/**
+ * When an English statement happened or was true, and its text with relative times made absolute.
+ *
+ * @example
+ * datesIn("I ran a marathon yesterday", { saidAt: "2023-05-08T09:00:00+02:00" });
+ * // { text: "I ran a marathon on 7 May 2023", occurredAt: "2023-05-07" }
+ */
+export function datesIn(text: string, { saidAt, timeZone }: Occasion): Dates & { text: string } {
+  if (!MAY_NAME_A_TIME.test(text)) return { text };
+  const today = localDay(saidAt, timeZone);
+  const mentions = mentionsIn(text).filter(
+    ({ form }) => today !== undefined || form.kind === "fixed",
+  );
+  const readings = readingsOf(text, mentions, today ?? Infinity);
+  return { text: madeAbsolute(text, readings), ...datesOf(readings) };
+}
+
+function datesOf(readings: readonly Reading[]): Dates {
+  const first = (date: keyof Dates) => readings.find(({ gives }) => gives === date)?.stretch.iso;
+  const occurredAt = first("occurredAt")?.at;
+  const validFrom = first("validFrom")?.from;
+  const validTo = first("validTo")?.to;
+  const endsTooSoon = validFrom && validTo && endOf(validTo) <= startOf(validFrom);
+  return {
+    ...(occurredAt && { occurredAt }),
+    ...(validFrom && { validFrom }),
+    ...(validTo && !endsTooSoon && { validTo }),
+  };
+}
+
+function madeAbsolute(text: string, readings: readonly Reading[]): string {
+  let written = "";
+  let copied = 0;
+  for (const reading of readings) {
+    const { form, start, end, part } = reading.mention;
+    if (form.kind === "fixed" || form.kind === "lasting") continue;
+    const from = Math.max(copied, start - part.length);
+    const phrase = phraseFor(reading);
+    const opensSentence =
+      reading.mention.before.trim() === part.trim() && /[A-Z]/.test(text.charAt(from));
+    written += text.slice(copied, from) + (opensSentence ? capitalised(phrase) : phrase);
+    copied = end;
+  }
+  return written + text.slice(copied);
+}
+
+function phraseFor({ mention, stretch }: Reading): string {
+  const { form, role, part, before, after } = mention;
+  const name = part.toLowerCase() + stretch.name;
+  const isSubject = before.trim() === "" && /^ (?:is|was|has|will)\b/.test(after);
+  // In "I moved in last week" the "in" belongs to the verb, but a second would read worse.
+  const isLed = role !== undefined && form.kind !== "ahead";
+  return isLed || isSubject ? name : `${stretch.preposition} ${name}`;
+}
+
+const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
