@@ -3,6 +3,8 @@ import type { Head } from "../../domain/head.ts";
 import type { BlobStore, EventLog, Store, StreamPage } from "../../domain/ports/store.ts";
 import { addTo, unique } from "../../domain/values.ts";
 
+type Watcher = Parameters<NonNullable<EventLog["watch"]>>[0];
+
 interface Stream {
   head: Head;
   /** Event `seq` is at index `seq - 1`. */
@@ -33,6 +35,7 @@ export function memoryStore(): Store {
 }
 
 function logOver(streams: Map<string, Stream>): EventLog {
+  const watchers = new Set<{ listener: Watcher }>();
   const page = (ids: Iterable<string>, { after = "", limit }: StreamPage) =>
     [...ids]
       .filter((id) => id > after)
@@ -56,6 +59,9 @@ function logOver(streams: Map<string, Stream>): EventLog {
         for (const seq of erase)
           stream.events[seq - 1] = { ...stream.events[seq - 1]!, body: null };
         if (erase.length > 0) stream.erasures.push({ by: head.seq, seqs: erase });
+      }
+      for (const { listener } of watchers) {
+        for (const { stream, after, head } of appends) listener(stream, after, head.seq);
       }
       return true;
     },
@@ -101,6 +107,12 @@ function logOver(streams: Map<string, Stream>): EventLog {
     async settle(id, seq, workers) {
       const stream = streams.get(id);
       if (stream?.head.seq === seq) stream.settledBy = workers;
+    },
+
+    watch(listener) {
+      const watcher = { listener };
+      watchers.add(watcher);
+      return () => void watchers.delete(watcher);
     },
   };
 }

@@ -3,6 +3,8 @@ import { explain } from "./faults.ts";
 
 export type Value = string | number | Uint8Array | null;
 
+export const BUSY_TIMEOUT_MS = 5000;
+
 type Driver = { DatabaseSync: new (path: string) => DatabaseSyncInstance };
 
 /** The runtime's own SQLite where it has one, else a prebuilt addon with the same interface. */
@@ -27,12 +29,30 @@ export class Database {
     return new Database(path, new DatabaseSync(path));
   }
 
-  /** Runs synchronous work as a promise that rejects only with an `AnnalsError`. */
-  async attempt<T>(work: () => T): Promise<T> {
+  /** Runs work that then throws only an `AnnalsError`. */
+  explaining<T>(work: () => T): T {
     try {
       return work();
     } catch (cause) {
       throw explain(cause, this.path, this.#isOpen);
+    }
+  }
+
+  async attempt<T>(work: () => T): Promise<T> {
+    return this.explaining(work);
+  }
+
+  /**
+   * Moves the journal into the database, and returns false if another connection is in the way.
+   * Waiting for that one stops the whole thread, so the caller says for how long.
+   */
+  emptyJournal(waitMs: number): boolean {
+    this.exec(`PRAGMA busy_timeout = ${waitMs}`);
+    try {
+      const [isBusy] = this.column("PRAGMA wal_checkpoint(TRUNCATE)");
+      return !isBusy;
+    } finally {
+      this.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     }
   }
 
@@ -57,7 +77,7 @@ export class Database {
 
   run(sql: string, ...values: Value[]): { changes: number; id: number } {
     const { changes, lastInsertRowid } = this.#prepared(sql).run(...values);
-    return { changes: Number(changes), id: Number(lastInsertRowid) };
+    return { changes, id: Number(lastInsertRowid) };
   }
 
   /** Always steps to the end: a statement left part-way would hold a read lock. */

@@ -25,7 +25,7 @@ const FAULTS: readonly Fault[] = [
   },
   {
     code: "store_damaged",
-    sign: /not a database|malformed|no such (?:table|column)|constraint failed|in JSON|valid JSON/,
+    sign: /not a database|malformed|no such (?:table|column)|constraint failed|table \w+ already exists/,
     explain: (path) =>
       `${path} is damaged, or is not an Annals store. It has been left as it is; ` +
       "put back a copy, or import an export into a new store.",

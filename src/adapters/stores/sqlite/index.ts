@@ -1,17 +1,16 @@
-import { access, chmod, constants, mkdir, stat, writeFile } from "node:fs/promises";
+import { writeFileSync } from "node:fs";
+import { access, chmod, constants, mkdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
 import * as Schedule from "effect/Schedule";
 import type { Store } from "../../../domain/ports/store.ts";
 import { sqliteBlobs } from "./blobs.ts";
-import { Database } from "./database.ts";
+import { BUSY_TIMEOUT_MS, Database } from "./database.ts";
 import { explain } from "./faults.ts";
 import { sqliteLog } from "./log.ts";
 import { formatVersionOf, isUpToDate, migrate } from "./schema.ts";
 
 export const STORE_FILE = "memory.sqlite3";
-
-const BUSY_TIMEOUT_MS = 5000;
 
 /** Opens the store in a folder, creating both if need be. */
 export async function openSqliteStore(folder: string): Promise<Store> {
@@ -43,25 +42,41 @@ export async function openSqliteStore(folder: string): Promise<Store> {
       if (await database.attempt(() => isUpToDate(database))) return;
       await database.transact(() => migrate(database));
     },
-    close: () => database.attempt(() => database.close()),
+    async close() {
+      // The addon does this only once its statements are garbage-collected, and until then a copy
+      // of the database would lack the latest writes. If it fails, they are safe in the journal.
+      await database.attempt(() => database.emptyJournal(0)).catch(() => undefined);
+      await database.attempt(() => database.close());
+    },
   };
 }
 
 /** SQLite gives its journal files the mode of the database. */
 async function createPrivately(folder: string, path: string): Promise<void> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  // Never opens a file that exists: closing it would drop the locks of this process's connections.
-  await writeFile(path, "", { flag: "wx", mode: 0o600 }).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "EEXIST") throw error;
-  });
+  // Closing a file drops the locks of all this process's connections to it. So one that exists is
+  // never opened, and a new one is closed before anything else can run.
+  try {
+    writeFileSync(path, "", { flag: "wx", mode: 0o600 });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+  }
   await Promise.all([folder, path].map((name) => access(name, constants.R_OK | constants.W_OK)));
+}
+
+async function makePrivate(path: string): Promise<void> {
+  try {
+    if ((await stat(path)).mode & 0o077) await chmod(path, 0o600);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+  }
 }
 
 async function configure(database: Database): Promise<void> {
   database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
   // A file that another program made is about to hold what a person said.
-  if (formatVersionOf(database) === 0 && (await stat(database.path)).mode & 0o077) {
-    await chmod(database.path, 0o600);
+  if (formatVersionOf(database) === 0) {
+    for (const suffix of ["", "-wal", "-shm"]) await makePrivate(database.path + suffix);
   }
   database.exec(`
     PRAGMA journal_mode = WAL;

@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import * as Option from "effect/Option";
+import * as Schema from "effect/Schema";
 import type { StoredEvent } from "../../../domain/codec.ts";
 import type { Head } from "../../../domain/head.ts";
 import type { Append, EventLog, ReadRange } from "../../../domain/ports/store.ts";
 import type { Database } from "./database.ts";
 import { explain } from "./faults.ts";
+import { supportedVersion } from "./schema.ts";
 
 /** The number that stands for the stream named by the first parameter. */
 export const STREAM = "(SELECT id FROM annals_streams WHERE name = ?)";
@@ -12,8 +15,24 @@ const EVENT = "e.seq, e.hash, e.envelope, b.body";
 const BODY = "LEFT JOIN annals_bodies b ON b.id = e.body_id";
 
 const WATCH_INTERVAL_MS = 250;
-const PURGE_ATTEMPTS = 20;
+const PURGE_LOCK_WAIT_MS = 50;
+const PURGE_PAUSE_MS = 25;
 const PURGE_PATIENCE_MS = 5000;
+
+/** Every write builds on the head, so one that is damaged must not be believed. */
+const isHead = Schema.is(
+  Schema.Struct({
+    seq: Schema.Int,
+    hash: Schema.String,
+    erasure: Schema.Int,
+    topRank: Schema.Finite,
+    named: Schema.Boolean,
+    versions: Schema.Record(Schema.String, Schema.Int),
+    messages: Schema.Int,
+    memories: Schema.Int,
+  }),
+);
+const parseJson = Option.liftThrowable((text: string): unknown => JSON.parse(text));
 
 export function findStream(
   database: Database,
@@ -23,7 +42,10 @@ export function findStream(
     "SELECT id, head FROM annals_streams WHERE name = ?",
     name,
   );
-  return row && { id: row.id, head: JSON.parse(row.head) as Head };
+  if (!row) return undefined;
+  const head = Option.getOrUndefined(parseJson(row.head));
+  if (!isHead(head)) throw new Error("malformed stream head");
+  return { id: row.id, head };
 }
 
 export const markDue = (database: Database, stream: string): unknown =>
@@ -38,6 +60,8 @@ export function sqliteLog(database: Database): EventLog {
 
     append: (appends) =>
       database.transact(() => {
+        // A newer Annals may have migrated the file since this one opened it.
+        supportedVersion(database);
         const streams = appends.map(({ stream }) => findStream(database, stream));
         if (appends.some(({ after }, i) => (streams[i]?.head.seq ?? 0) !== after)) return false;
         for (const [i, append] of appends.entries()) write(database, streams[i]?.id, append);
@@ -72,13 +96,10 @@ export function sqliteLog(database: Database): EventLog {
     // The journal holds pages as they were, and can be emptied only while no one reads from it.
     async purge() {
       const deadline = performance.now() + PURGE_PATIENCE_MS;
-      for (let attempt = 0; attempt < PURGE_ATTEMPTS && performance.now() < deadline; attempt++) {
-        const [isBusy] = await database.attempt(() =>
-          database.column("PRAGMA wal_checkpoint(TRUNCATE)"),
-        );
-        if (!isBusy) return;
-        await sleep(10 * attempt);
-      }
+      do {
+        if (await database.attempt(() => database.emptyJournal(PURGE_LOCK_WAIT_MS))) return;
+        await sleep(PURGE_PAUSE_MS);
+      } while (performance.now() < deadline);
       throw explain(new Error("database is busy"), database.path);
     },
 
@@ -136,8 +157,8 @@ export function sqliteLog(database: Database): EventLog {
         database.all<{ name: string; seq: number }>(
           "SELECT name, json_extract(head, '$.seq') AS seq FROM annals_streams",
         );
-      let seen = changeCount();
-      const known = new Map(ends().map(({ name, seq }) => [name, seq]));
+      let seen = database.explaining(changeCount);
+      const known = new Map(database.explaining(ends).map(({ name, seq }) => [name, seq]));
       const poll = () => {
         const count = changeCount();
         if (count === seen) return;

@@ -99,8 +99,11 @@ const namesIn = (database: Database) =>
   new Set(database.column<string>("SELECT name FROM sqlite_master"));
 
 /** Reads only, so a store that is refused is left untouched. */
-export function formatVersionOf(database: Database): number {
-  if (!namesIn(database).has("annals_meta")) return 0;
+export const formatVersionOf = (database: Database): number =>
+  namesIn(database).has("annals_meta") ? supportedVersion(database) : 0;
+
+/** Throws if the store is in a format that this Annals does not know. */
+export function supportedVersion(database: Database): number {
   const [text] = database.column<string>(
     "SELECT value FROM annals_meta WHERE key = 'format_version'",
   );
