@@ -34,18 +34,19 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
   const subscriptions = new Subscriptions();
 
   const acquire = async (): Promise<Resources> => {
-    const store =
-      typeof options.store === "object"
-        ? options.store
-        : options.store === ":memory:"
-          ? memoryStore()
-          : await platform.openStore(options.store);
     const { embedder: choice } = options;
     const onDevice =
       choice === false || typeof choice === "object"
         ? undefined
         : platform.embedder(choice, options.onDownload);
     const embedder = typeof choice === "object" ? choice : onDevice;
+    // Last, so that nothing can fail while it is open and has no one to close it.
+    const store =
+      typeof options.store === "object"
+        ? options.store
+        : options.store === ":memory:"
+          ? memoryStore()
+          : await platform.openStore(options.store);
     return {
       services: {
         store,
@@ -55,7 +56,9 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
         breathe: platform.breathe,
         publish: (stream, keys, events) => subscriptions.publish(stream, keys, events),
       },
-      release: async () => void (await Promise.all([onDevice?.close(), store.close()])),
+      async release() {
+        await Promise.all([onDevice?.close(), store.close()]);
+      },
     };
   };
 

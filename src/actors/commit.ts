@@ -1,3 +1,4 @@
+import type { Decision } from "../domain/commands/decision.ts";
 import { type AnnalsError, toAnnalsError } from "../domain/errors.ts";
 import { assertWritable } from "../domain/head.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
@@ -26,25 +27,31 @@ export interface Outcome {
  * not stop the rest. Resolves to nothing if another writer came first, and all must be decided again.
  */
 export async function commit(
-  { store, clock, newId, publish }: Services,
+  services: Services,
   stream: string,
   requests: readonly Request[],
 ): Promise<Outcome[] | undefined> {
+  const { store, clock, newId, publish } = services;
   const view = await LogView.open(store.log, stream);
   assertWritable(view.head);
   const transaction = new Transaction(view, clock.now().getTime(), newId);
 
   const outcomes: Outcome[] = [];
   for (const request of requests) {
-    const decided = await request.command(transaction).then(
-      (decision) => ({ decision }),
-      (cause: unknown) => ({ refusal: toAnnalsError(cause) }),
-    );
-    const result =
-      "decision" in decided
-        ? { reply: await transaction.apply(decided.decision, request.keys) }
-        : decided;
-    outcomes.push({ request, result });
+    let decision: Decision<unknown> | undefined;
+    try {
+      decision = await request.command(transaction);
+      const reply = await transaction.apply(decision, request.keys);
+      outcomes.push({ request, result: { reply } });
+    } catch (cause) {
+      const refused = { request, result: { refusal: toAnnalsError(cause) } };
+      if (decision) {
+        // Part of it may be in the transaction, so the others start again without it.
+        const others = requests.filter((other) => other !== request);
+        return (await commit(services, stream, others))?.concat(refused);
+      }
+      outcomes.push(refused);
+    }
   }
 
   const append = transaction.toAppend(stream);

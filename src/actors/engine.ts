@@ -2,12 +2,14 @@ import { type ActorRefFrom, assign, enqueueActions, fromPromise, setup } from "x
 import { type AnnalsError, closed, toAnnalsError } from "../domain/errors.ts";
 import { type ScopeActor, scopeMachine } from "./scope.ts";
 import type { Services } from "./services.ts";
-import { flush, isResting, sweep, writesEnded } from "./upkeep.ts";
+import { flush, isCaughtUp, isResting, sweep, writesEnded } from "./upkeep.ts";
 
 /** Beyond this, the scope that was loaded first makes way. Its unfinished work stays due. */
 const MAX_LOADED_SCOPES = 128;
 /** Long enough that a program which asks one thing and closes never starts on others' work. */
 const SWEEP_DELAY_MS = 500;
+/** A scope that was unloaded while its work was failing has no projector left to try again. */
+const RESWEEP_DELAY_MS = 300_000;
 
 /** What an engine holds open, and how to let it go. */
 export interface Resources {
@@ -23,6 +25,8 @@ interface Context extends Input {
   readonly resources: Resources | undefined;
   readonly scopes: ReadonlyMap<string, ScopeActor>;
   readonly failure: AnnalsError | undefined;
+  /** Since the last sweep began, a scope was unloaded with work undone. */
+  readonly hasWorkLeft: boolean;
 }
 
 type EngineEvent =
@@ -64,6 +68,7 @@ export const engineMachine = setup({
       const scopes = new Map(context.scopes);
       for (const [stream, scope] of context.scopes) {
         if (!streams.includes(stream)) continue;
+        if (!isCaughtUp(scope)) enqueue.assign({ hasWorkLeft: true });
         enqueue.stopChild(scope);
         scopes.delete(stream);
       }
@@ -77,6 +82,7 @@ export const engineMachine = setup({
     resources: undefined,
     scopes: new Map(),
     failure: undefined,
+    hasWorkLeft: false,
   }),
   initial: "opening",
   states: {
@@ -125,6 +131,7 @@ export const engineMachine = setup({
       states: {
         waiting: { after: { [SWEEP_DELAY_MS]: "sweeping" } },
         sweeping: {
+          entry: assign({ hasWorkLeft: false }),
           invoke: {
             src: "sweep",
             input: ({ context, self }) => ({ services: servicesOf(context), engine: self }),
@@ -134,7 +141,15 @@ export const engineMachine = setup({
           },
           on: { "work.left": "waiting" },
         },
-        swept: { on: { "work.left": "waiting" } },
+        swept: {
+          after: {
+            [RESWEEP_DELAY_MS]: [
+              { guard: ({ context }) => context.hasWorkLeft, target: "sweeping" },
+              { target: "swept", reenter: true },
+            ],
+          },
+          on: { "work.left": "waiting" },
+        },
       },
     },
     closing: {

@@ -1,5 +1,5 @@
-import { assign, fromPromise, sendParent, setup } from "xstate";
-import { messageOf } from "../domain/errors.ts";
+import { assign, enqueueActions, fromPromise, sendParent, setup } from "xstate";
+import { AnnalsError, toAnnalsError } from "../domain/errors.ts";
 import type { Head } from "../domain/head.ts";
 import type { Projection } from "../projections/checkpoint.ts";
 
@@ -7,15 +7,20 @@ import type { Projection } from "../projections/checkpoint.ts";
 const GATHER_DELAY_MS = 200;
 const FIRST_RETRY_DELAY_MS = 2000;
 const MAX_RETRY_DELAY_MS = 300_000;
+/** A step that takes this long is reported in coverage, and may yet end. */
+const SLOW_STEP_MS = 30_000;
+/** One that takes this long is given up. Retries get longer, so a slow model download still ends. */
+const FIRST_PATIENCE_MS = 600_000;
+const MAX_PATIENCE_MS = 7_200_000;
 
 interface Input {
   readonly projection: Projection;
-  readonly failures: Map<string, string>;
+  readonly failures: Map<string, AnnalsError>;
   readonly breathe: () => Promise<void>;
 }
 
 interface Context extends Input {
-  /** The log moved during the current run. */
+  /** The log moved during the current step. */
   readonly isBehind: boolean;
   readonly failuresInARow: number;
   readonly caughtUpTo: number;
@@ -30,19 +35,22 @@ export const projectorMachine = setup({
     tags: {} as "resting",
   },
   actors: {
-    catchUp: fromPromise<Head, Input>(
-      async ({ input: { projection, breathe, failures }, signal }) => {
-        for (;;) {
-          await breathe();
-          signal.throwIfAborted();
-          const head = await projection.step(signal);
-          failures.delete(projection.name);
-          if (head) return head;
-        }
-      },
-    ),
+    step: fromPromise<Head | undefined, Input>(async ({ input, signal }) => {
+      await input.breathe();
+      signal.throwIfAborted();
+      return input.projection.step(signal);
+    }),
+  },
+  actions: {
+    explain: ({ context }, failure: AnnalsError) =>
+      context.failures.set(context.projection.name, failure),
+    recover: enqueueActions(({ context, enqueue }) => {
+      enqueue(() => context.failures.delete(context.projection.name));
+      enqueue.assign({ failuresInARow: 0 });
+    }),
   },
   delays: {
+    patienceMs: ({ context }) => patienceOf(context),
     retryDelayMs: ({ context }) =>
       Math.min(FIRST_RETRY_DELAY_MS * 2 ** (context.failuresInARow - 1), MAX_RETRY_DELAY_MS),
   },
@@ -58,22 +66,30 @@ export const projectorMachine = setup({
     catchingUp: {
       entry: assign({ isBehind: false }),
       invoke: {
-        src: "catchUp",
+        src: "step",
         input: ({ context }) => context,
         onDone: [
-          { guard: ({ context }) => context.isBehind, target: "catchingUp", reenter: true },
+          {
+            guard: ({ context, event }) => !event.output || context.isBehind,
+            target: "catchingUp",
+            reenter: true,
+            actions: "recover",
+          },
           {
             target: "caughtUp",
-            actions: assign({ caughtUpTo: ({ event }) => event.output.seq, failuresInARow: 0 }),
+            actions: ["recover", assign({ caughtUpTo: ({ event }) => event.output?.seq ?? 0 })],
           },
         ],
         onError: {
           target: "backingOff",
-          actions: [
-            assign({ failuresInARow: ({ context }) => context.failuresInARow + 1 }),
-            ({ context, event }) =>
-              context.failures.set(context.projection.name, messageOf(event.error)),
-          ],
+          actions: { type: "explain", params: ({ event }) => toAnnalsError(event.error) },
+        },
+      },
+      after: {
+        [SLOW_STEP_MS]: { actions: { type: "explain", params: () => unanswered(SLOW_STEP_MS) } },
+        patienceMs: {
+          target: "backingOff",
+          actions: { type: "explain", params: ({ context }) => unanswered(patienceOf(context)) },
         },
       },
       // Noted and not acted on: starting over at each append would starve the work.
@@ -89,8 +105,18 @@ export const projectorMachine = setup({
     },
     backingOff: {
       tags: "resting",
+      entry: assign({ failuresInARow: ({ context }) => context.failuresInARow + 1 }),
       after: { retryDelayMs: "catchingUp" },
       on: { flush: "catchingUp" },
     },
   },
 });
+
+const patienceOf = ({ failuresInARow }: Context): number =>
+  Math.min(FIRST_PATIENCE_MS * 2 ** failuresInARow, MAX_PATIENCE_MS);
+
+const unanswered = (waitMs: number): AnnalsError =>
+  new AnnalsError(
+    "store_unavailable",
+    `Indexing has waited over ${waitMs / 1000} s for the embedder or the store to answer.`,
+  );

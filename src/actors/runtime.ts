@@ -1,5 +1,5 @@
 import { createActor, waitFor } from "xstate";
-import { closed } from "../domain/errors.ts";
+import { type AnnalsError, closed } from "../domain/errors.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
 import type { Clock } from "../domain/ports/clock.ts";
 import type { ScopeProjections } from "../projections/scope-projections.ts";
@@ -60,16 +60,21 @@ export class Runtime {
     for (const scope of loaded.values()) await flush(scope);
     await sweep(services, async (stream) => {
       // One that was flushed just now and is still due has failed, and is not tried twice.
-      if (loaded.get(stream)?.getSnapshot().status !== "active") await flush(this.#scope(stream));
+      if (loaded.get(stream)?.getSnapshot().status !== "active") await this.#flush(stream);
     });
+    this.#assertOpen();
   }
 
+  /** A scope that cannot be rebuilt does not keep the others from it. */
   async rebuild(): Promise<void> {
+    let firstFault: AnnalsError | undefined;
     const { log } = this.services.store;
     for await (const stream of pagesOfStreams((page) => log.streams(page))) {
       await this.projections(stream).drop();
-      await flush(this.#scope(stream));
+      const { fault } = await this.#flush(stream);
+      firstFault ??= fault;
     }
+    if (firstFault) throw firstFault;
   }
 
   async close(): Promise<void> {
@@ -78,8 +83,22 @@ export class Runtime {
     if (context.failure) throw context.failure;
   }
 
+  /** A scope that makes way for others before it has finished is loaded again. */
+  async #flush(stream: string): Promise<ScopeProjections> {
+    for (;;) {
+      const scope = this.#scope(stream);
+      await flush(scope);
+      const { status, context } = scope.getSnapshot();
+      if (status === "active") return context.projections;
+    }
+  }
+
   #scope(stream: string): ScopeActor {
-    if (!this.#engine.getSnapshot().matches("ready")) throw closed();
+    this.#assertOpen();
     return scopeIn(this.#engine, stream);
+  }
+
+  #assertOpen(): void {
+    if (!this.#engine.getSnapshot().matches("ready")) throw closed();
   }
 }

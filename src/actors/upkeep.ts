@@ -22,6 +22,11 @@ export function isResting(scope: ScopeActor): boolean {
   );
 }
 
+export const isCaughtUp = (scope: ScopeActor): boolean =>
+  scope
+    .getSnapshot()
+    .context.projectors.every((projector) => projector.getSnapshot().matches("caughtUp"));
+
 /** Resolves once each of the scope's projections has caught up, or has tried to and failed. */
 export async function flush(scope: ScopeActor): Promise<void> {
   await writesEnded(scope);

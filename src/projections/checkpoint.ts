@@ -2,6 +2,7 @@
  * A checkpoint says which stretches of a log a projection holds. They need not be one run from the
  * start, which is what lets a projection work newest first and resume anywhere.
  */
+import crc32 from "crc-32";
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { emptyHead, type Head } from "../domain/head.ts";
@@ -33,7 +34,15 @@ const Saved = Schema.Struct({
   erasure: Schema.Int,
   parts: Schema.Array(Part),
 });
-const parse = Schema.decodeUnknownOption(Schema.fromJsonString(Saved));
+const decodeSaved = Schema.decodeUnknownOption(Schema.fromJsonString(Saved));
+
+/** One wrong digit could hide a stretch of the log, or an erasure, for good. */
+const withChecksum = (json: string): string => `${crc32.str(json) >>> 0} ${json}`;
+
+function parse(text: string): typeof Saved.Type | undefined {
+  const json = text.slice(text.indexOf(" ") + 1);
+  return withChecksum(json) === text ? Option.getOrUndefined(decodeSaved(json)) : undefined;
+}
 
 export interface ProjectionId {
   readonly store: Store;
@@ -76,7 +85,7 @@ export class Checkpoint {
     const head = (await store.log.head(stream)) ?? emptyHead(stream);
     if (previous && previous.text === text && previous.head.hash === head.hash) return previous;
 
-    const saved = text === undefined ? undefined : Option.getOrUndefined(parse(text));
+    const saved = text === undefined ? undefined : parse(text);
     if (saved?.version !== version) return new Checkpoint(id, head, text);
     const [then] =
       saved.seq === head.seq ? [head] : await store.log.lookUp(stream, { seqs: [saved.seq] });
@@ -100,7 +109,7 @@ export class Checkpoint {
     const { store, stream, name, version } = this.#id;
     const { seq, hash, erasure } = this.head;
     const { isScrubbed = true, ...contents } = changes;
-    const checkpoint = JSON.stringify({
+    const json = JSON.stringify({
       version,
       seq,
       hash,
@@ -113,7 +122,7 @@ export class Checkpoint {
       projection: name,
       expected,
       erasure,
-      checkpoint,
+      checkpoint: withChecksum(json),
       ...contents,
     });
   }

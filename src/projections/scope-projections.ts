@@ -1,9 +1,10 @@
+import type { AnnalsError } from "../domain/errors.ts";
 import type { Head, Tally } from "../domain/head.ts";
 import type { Store } from "../domain/ports/store.ts";
 import { defined } from "../domain/values.ts";
 import type { Projection } from "./checkpoint.ts";
 import { LexicalIndex } from "./lexical/index.ts";
-import { Scrubber } from "./scrubber.ts";
+import { Scrubber, storedProjections } from "./scrubber.ts";
 import { TABLES, Tables } from "./tables.ts";
 import type { Encoder } from "./vector/encoder.ts";
 import { VectorIndex } from "./vector/index.ts";
@@ -35,7 +36,7 @@ export class ScopeProjections {
   readonly scrubber: Scrubber;
   readonly all: readonly Projection[];
   /** Why a projection's last step failed, by its name. */
-  readonly failures = new Map<string, string>();
+  readonly failures = new Map<string, AnnalsError>();
   readonly #store: Store;
   readonly #stream: string;
 
@@ -53,8 +54,8 @@ export class ScopeProjections {
   async coverage(head: Head, words: Tally, queryFailure?: string): Promise<Coverage> {
     const meaning = await this.vectors?.indexed();
     const total = head.messages + head.memories;
-    const whyNoWords = this.failures.get(this.lexical.name);
-    const whyNoMeaning = this.vectors ? this.failures.get(this.vectors.name) : NO_EMBEDDER;
+    const whyNoWords = this.failures.get(this.lexical.name)?.message;
+    const whyNoMeaning = this.vectors ? this.failures.get(this.vectors.name)?.message : NO_EMBEDDER;
     const semantic = progress(
       meaning ? meaning.messages + meaning.memories : 0,
       total,
@@ -67,11 +68,15 @@ export class ScopeProjections {
     };
   }
 
+  /** A fault that is holding a projection up. The embedder's is left to coverage: words still work. */
+  get fault(): AnnalsError | undefined {
+    const [, fault] = [...this.failures].find(([name]) => name !== this.vectors?.name) ?? [];
+    return fault;
+  }
+
   async drop(): Promise<void> {
-    const { blobs, hasTables } = this.#store;
-    const names = await blobs.projections(this.#stream);
-    for (const name of new Set([...names, ...(hasTables ? [TABLES] : [])])) {
-      await blobs.drop(this.#stream, name, { rows: name === TABLES });
+    for (const name of await storedProjections(this.#store, this.#stream)) {
+      await this.#store.blobs.drop(this.#stream, name, { rows: name === TABLES });
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { Head } from "../domain/head.ts";
 import type { Store } from "../domain/ports/store.ts";
+import { unique } from "../domain/values.ts";
 import { Checkpoint, type Projection, type ProjectionId } from "./checkpoint.ts";
 import { LEXICAL } from "./lexical/index.ts";
 import { lexicalFormat } from "./lexical/segment.ts";
@@ -9,6 +10,10 @@ import { VECTORS_PREFIX } from "./vector/encoder.ts";
 import { vectorFormat } from "./vector/segment.ts";
 
 const SCRUB = "scrub";
+
+/** Table rows can outlive their checkpoint, and then the store does not list them. */
+export const storedProjections = async (store: Store, stream: string): Promise<string[]> =>
+  unique([...(await store.blobs.projections(stream)), ...(store.hasTables ? [TABLES] : [])]);
 
 /**
  * Carries an erasure into everything derived from the log, including what other embedders left. Its
@@ -29,7 +34,9 @@ export class Scrubber implements Projection {
     if (checkpoint.head.erasure === 0 || (isRecorded && !checkpoint.needsScrub)) {
       return checkpoint.head;
     }
-    for (const name of await store.blobs.projections(stream)) await this.#scrub(name);
+    for (const name of await storedProjections(store, stream)) {
+      if (name !== SCRUB) await this.#scrub(name);
+    }
     await store.log.purge();
     await checkpoint.advance([]);
     return undefined;
@@ -41,12 +48,15 @@ export class Scrubber implements Projection {
 
   async #scrub(name: string): Promise<void> {
     const { store, stream } = this.#id;
-    if (name === LEXICAL) await new SegmentSet(store, stream, name, lexicalFormat).scrub();
+    // With no checkpoint, nothing says what its blobs and rows hold.
+    if ((await store.blobs.checkpoint(stream, name)) === undefined) {
+      await store.blobs.drop(stream, name, { rows: name === TABLES });
+    } else if (name === LEXICAL) await new SegmentSet(store, stream, name, lexicalFormat).scrub();
     else if (name === TABLES) await new Tables(store, stream).scrub();
     else if (name.startsWith(VECTORS_PREFIX)) {
       await new SegmentSet(store, stream, name, vectorFormat).scrub();
     }
     // What a newer Annals built cannot be edited here, and it can build that again.
-    else if (name !== SCRUB) await store.blobs.drop(stream, name);
+    else await store.blobs.drop(stream, name);
   }
 }
