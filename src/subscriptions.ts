@@ -2,7 +2,7 @@ import type { Event } from "./domain/events.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
 import type { EventLog } from "./domain/ports/store.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
-import { gapsIn, joined, type Stretch } from "./projections/checkpoint.ts";
+import { gapsIn, holds, joined, type Stretch } from "./projections/checkpoint.ts";
 import { inTurn } from "./projections/in-turn.ts";
 import { LogView } from "./projections/log-view.ts";
 
@@ -19,7 +19,7 @@ export const logEventOf = (scope: ScopeKeys, event: Event): LogEvent => ({ scope
 /** Tells listeners of each new event once: this engine's at once, and others' as the store sees them. */
 export class Subscriptions {
   readonly #listeners = new Set<{ listener: Listener }>();
-  /** What this engine wrote and the store's watch has yet to report. */
+  /** A store may report this engine's writes too, before or after they are published. */
   readonly #told = new Map<string, Stretch[]>();
   readonly #inTurn = inTurn();
   #stopWatching: (() => void) | undefined;
@@ -27,9 +27,7 @@ export class Subscriptions {
   add(listener: Listener, log: EventLog): () => void {
     const subscription = { listener };
     this.#stopWatching ??= log.watch?.((stream, after, through) => {
-      const unheard = gapsIn(this.#told.get(stream) ?? [], { after, through });
-      this.#told.delete(stream);
-      this.#inTurn(() => this.#tellOf(log, stream, unheard)).catch((error: unknown) => {
+      this.#inTurn(() => this.#tellOf(log, stream, { after, through })).catch((error: unknown) => {
         if (this.#stopWatching) report(error);
       });
     });
@@ -40,13 +38,21 @@ export class Subscriptions {
     };
   }
 
+  /** Takes consecutive events of one stream. */
   publish(stream: string, scope: ScopeKeys, events: readonly Event[]): void {
     const [first, last] = [events[0], events.at(-1)];
-    if (this.#stopWatching && first && last) {
-      const written = { after: first.seq - 1, through: last.seq };
-      this.#told.set(stream, joined([...(this.#told.get(stream) ?? []), written]));
+    if (this.#listeners.size === 0 || !first || !last) return;
+    const told = this.#told.get(stream) ?? [];
+    this.#told.set(stream, joined([...told, { after: first.seq - 1, through: last.seq }]));
+
+    const present = [...this.#listeners];
+    for (const event of events) {
+      if (told.some((stretch) => holds(stretch, event.seq))) continue;
+      for (const subscription of present) {
+        if (!this.#listeners.has(subscription)) continue;
+        tell(subscription.listener, logEventOf(scope, event)).catch(report);
+      }
     }
-    this.#tell(scope, events);
   }
 
   close(): void {
@@ -56,26 +62,18 @@ export class Subscriptions {
     this.#told.clear();
   }
 
-  async #tellOf(log: EventLog, stream: string, stretches: readonly Stretch[]): Promise<void> {
-    for (const stretch of stretches) {
+  async #tellOf(log: EventLog, stream: string, written: Stretch): Promise<void> {
+    for (const stretch of gapsIn(this.#told.get(stream) ?? [], written)) {
       const scope = (await new ScopeReader(log, stream, 0).keys()) ?? {};
       const view = await LogView.open(log, stream);
-      for await (const events of view.scan(stretch)) this.#tell(scope, events);
-    }
-  }
-
-  #tell(scope: ScopeKeys, events: readonly Event[]): void {
-    for (const { listener } of this.#listeners) {
-      for (const event of events) {
-        try {
-          listener(structuredClone(logEventOf(scope, event)));
-        } catch (error) {
-          report(error);
-        }
-      }
+      for await (const events of view.scan(stretch)) this.publish(stream, scope, events);
     }
   }
 }
+
+/** Calls it at once, and rejects whether it throws or, being async, rejects. */
+const tell = async (listener: (event: LogEvent) => unknown, event: LogEvent): Promise<unknown> =>
+  listener(structuredClone(event));
 
 /** The write has succeeded, so a listener's fault is neither its caller's nor a reason to crash. */
 const report = (error: unknown): void => console.error("An Annals subscription failed:", error);
