@@ -10,7 +10,9 @@ export function streamOfText(parts: AsyncGenerator<string>): ReadableStream<Uint
         if (done) controller.close();
         else controller.enqueue(utf8.encode(value));
       },
-      cancel: async () => void (await parts.return(undefined)),
+      async cancel() {
+        await parts.return(undefined);
+      },
     },
     { highWaterMark: 0 },
   );

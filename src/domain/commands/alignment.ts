@@ -55,15 +55,18 @@ export function align(said: Said, turns: readonly IncomingTurn[]): (number | und
     return turns.length > 2 || run.isDistinctive || (said.isWhole && run.places[0] === 0);
   };
   // After a turn that is new, such as a summary or a reworded question, chance is likelier.
-  const resumesWindow = (run: Run): boolean => strengthOf(run) >= 2 && run.isDistinctive;
+  const mayResumeAt = (first: number): boolean =>
+    turns.slice(first, first + 2).some(({ isDistinctive }) => isDistinctive);
+  const resumesWindow = (run: Run): boolean => strengthOf(run) >= 2;
 
   const found: (number | undefined)[] = [];
   for (let reached = -1; found.length < turns.length;) {
     const first = found.length;
     const isResent = first === 0 ? opensWindow : resumesWindow;
+    const starts = first === 0 || mayResumeAt(first) ? turns[first]!.places : [];
     let best: Run | undefined;
     // Latest first, so that of two equal runs the later wins.
-    for (const start of turns[first]!.places.toReversed()) {
+    for (const start of starts.toReversed()) {
       if (start <= reached || (best && strengthOf(best) === turns.length - first)) break;
       const run = runFrom(first, start);
       if (isResent(run) && (!best || strengthOf(run) > strengthOf(best))) best = run;
