@@ -1,15 +1,17 @@
 import type { Verdict } from "../../../domain/ports/learning.ts";
 import { BE, HAVE, LIKE } from "./lexicon/verbs.ts";
 import type { Assertion } from "./reading/statement.ts";
+import { incompatibility } from "./rules/incompatibility.ts";
 import { newQuantity } from "./rules/new-quantity.ts";
 import { newValue } from "./rules/new-value.ts";
 import { areSeparateEvents, isCopy, isRestatement } from "./rules/restatement.ts";
 import { reversal } from "./rules/reversal.ts";
 import { contradiction, shared, type Pair, type Rule } from "./rules/rule.ts";
+import { substitution } from "./rules/substitution.ts";
 
 export type Ruling = Omit<Verdict, "candidate">;
 
-const RULES: readonly Rule[] = [newValue, newQuantity, reversal];
+const RULES: readonly Rule[] = [newValue, newQuantity, reversal, substitution, incompatibility];
 
 /** How two memories stand to each other, or nothing if both can hold. */
 export function compare(pair: Pair): Ruling | undefined {

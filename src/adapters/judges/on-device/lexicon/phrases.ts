@@ -44,6 +44,6 @@ export const PLAIN_WORDINGS: Readonly<Record<string, string>> = {
   "a year": "per year, each year, every year",
   lefthanded: "left-handed, left handed",
   righthanded: "right-handed, right handed",
-  "sibling-free": "an only child",
+  "I have no siblings": "i am an only child, i'm an only child",
   eager: "can't wait, cannot wait, can not wait",
 };

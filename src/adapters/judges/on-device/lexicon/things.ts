@@ -106,3 +106,14 @@ export const PRAISE = terms(`great awesome amazing wonderful fantastic delicious
   cute lovely best good nice cool interesting fascinating relaxing exciting yummy excellent`);
 export const SCORN = terms(`awful terrible horrible disgusting gross boring worst stupid ugly nasty
   annoying overrated dumb lame`);
+
+/** A state, and what someone in it does not have or eat. */
+export const RULED_OUT_BY: ReadonlyMap<string, ReadonlySet<string>> = new Map([
+  [termOf("vegetarian"), terms("meat")],
+  [termOf("vegan"), terms("meat seafood")],
+  [termOf("single"), terms("wife husband girlfriend boyfriend")],
+  [termOf("unmarried"), terms("wife husband")],
+  [`not ${termOf("married")}`, terms("wife husband")],
+  [termOf("unemployed"), terms("job manager")],
+  [termOf("retired"), terms("job manager")],
+]);

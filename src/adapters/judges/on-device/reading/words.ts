@@ -37,11 +37,12 @@ export function sentencesOf(text: string, tag: Tagger): Word[][] {
 }
 
 function wordOf(token: Token, position: number): Word {
-  const { text, normal, lemma, tag } = token;
+  const { text, normal, tag } = token;
+  const lemma = token.lemma || normal;
   const number = NUMBER_WORDS.get(normal);
   const base = tag === "VERB" || tag === "AUX" ? lemma : normal;
   const isName = /^\p{Lu}/u.test(text) && normal !== "i" && (position > 0 || tag === "PROPN");
-  return { ...token, isName, term: number === undefined ? termOf(base) : String(number) };
+  return { ...token, lemma, isName, term: number === undefined ? termOf(base) : String(number) };
 }
 
 export const isNumber = ({ term }: Word): boolean => /^\d/.test(term);
