@@ -1,0 +1,80 @@
+import type { Turn } from "../../../domain/ports/learning.ts";
+import { inFirstPerson } from "./answers.ts";
+import { clausesOf } from "./grammar/clauses.ts";
+import { parse } from "./grammar/statement.ts";
+import type { Reader } from "./grammar/tagging.ts";
+import { hasAny, type Words } from "./grammar/words.ts";
+import { FIRST_PERSON } from "./lexicon/function-words.ts";
+import { peopleIn } from "./references.ts";
+
+/** Only the end of a long turn is still in the air. */
+const TURN_TAIL_CHARACTERS = 400;
+
+/** What the turns before a message lend to it. Each is read only if it is needed. */
+export class Background {
+  readonly #before: readonly Turn[];
+  readonly #author: string | undefined;
+  readonly #read: Reader;
+  readonly #sentences = new Map<Turn, Words[]>();
+
+  constructor(before: readonly Turn[], author: string | undefined, read: Reader) {
+    this.#before = before;
+    this.#author = author;
+    this.#read = read;
+  }
+
+  /** The question that the message replies to, if just one was left open. */
+  question(): Words | undefined {
+    const last = this.#before.at(-1);
+    if (!last || this.#isOwn(last) || !last.text.includes("?")) return undefined;
+    const questions = this.#sentencesOf(last).filter((words) => words.at(-1)!.text.includes("?"));
+    return questions.length === 1 ? clausesOf(questions[0]!).at(-1)?.words : undefined;
+  }
+
+  /** The user's people and pets that the last exchange named. */
+  people(): Words[] {
+    return this.#lastExchange().flatMap(peopleIn);
+  }
+
+  /** What was last said of the user, in the first person, their own words first. */
+  statements(): Words[] {
+    return this.#lastExchange()
+      .flatMap(clausesOf)
+      .flatMap(({ words, mood }) =>
+        mood === "statement" && hasAny(words, FIRST_PERSON) && parse(words) ? [words] : [],
+      );
+  }
+
+  /** Whether the assistant wrote these very words, as it does when it drafts for the user. */
+  echoes(quote: string): boolean {
+    const wanted = quote.toLowerCase();
+    return this.#before.some(
+      ({ role, text }) => role === "assistant" && text.toLowerCase().includes(wanted),
+    );
+  }
+
+  #lastExchange(): Words[] {
+    const turns = this.#before.slice(-2);
+    const own = turns
+      .filter((turn) => this.#isOwn(turn))
+      .flatMap((turn) => this.#sentencesOf(turn));
+    const others = turns
+      .filter((turn) => !this.#isOwn(turn))
+      .flatMap((turn) => this.#sentencesOf(turn));
+    return [
+      ...own.toReversed(),
+      ...others.filter((words) => !hasAny(words, FIRST_PERSON)).map(inFirstPerson),
+    ];
+  }
+
+  #isOwn({ role, author }: Turn): boolean {
+    return role === "user" && author === this.#author;
+  }
+
+  #sentencesOf(turn: Turn): Words[] {
+    const sentences =
+      this.#sentences.get(turn) ?? this.#read(turn.text.slice(-TURN_TAIL_CHARACTERS));
+    this.#sentences.set(turn, sentences);
+    return sentences;
+  }
+}

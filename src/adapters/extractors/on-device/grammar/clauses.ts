@@ -1,0 +1,212 @@
+import { CLOSERS, FRAMES, OPENERS } from "../lexicon/cues.ts";
+import {
+  AUXILIARIES,
+  COORDINATORS,
+  QUESTION_WORDS,
+  SUBJECT_PRONOUNS,
+  SUBORDINATORS,
+} from "../lexicon/function-words.ts";
+import { COMMANDS, EVERYDAY } from "../lexicon/verbs.ts";
+import { isGerund, isPastForm, parse, subjectEnd, tenseOf } from "./statement.ts";
+import { isAdverb } from "./tagging.ts";
+import {
+  after,
+  isIn,
+  isNoun,
+  isPunctuation,
+  isVerb,
+  phraseLength,
+  supplied,
+  trimmed,
+  type Words,
+} from "./words.ts";
+
+export interface Clause {
+  /** Without the discourse markers around it. */
+  readonly words: Words;
+  readonly mood: "statement" | "question" | "command";
+  /** The word that joined it to the clause before. */
+  readonly link: string | undefined;
+}
+
+/** Cuts a sentence wherever a new clause starts that could stand alone. */
+export function clausesOf(sentence: Words): Clause[] {
+  const clauses: Clause[] = [];
+  let open: Words = [];
+  let link: string | undefined;
+  const close = (isLast: boolean) => {
+    const words = withoutMarkers(open);
+    const isAsked = isLast && sentence.at(-1)!.text.includes("?");
+    if (words.length > 0) clauses.push({ words, mood: moodOf(words, isAsked, clauses), link });
+  };
+
+  for (const [i, word] of sentence.entries()) {
+    const isJoint =
+      isPunctuation(word) || COORDINATORS.has(word.normal) || /^(?:which|who)$/.test(word.normal);
+    const carried = isJoint ? nextClauseOpening(open, sentence.slice(i)) : undefined;
+    if (carried) {
+      close(false);
+      [open, link] = [carried, word.normal];
+    } else if (runsIntoQuestion(open, sentence.slice(i))) {
+      close(false);
+      [open, link] = [[word], undefined];
+    } else {
+      open = [...open, word];
+    }
+  }
+  close(true);
+  return clauses;
+}
+
+/** If a clause starts after the joint that `rest` opens with: the words that it borrows, often none. */
+function nextClauseOpening(open: Words, rest: Words): Words | undefined {
+  const joint = rest[0]!.normal;
+  const current = withoutMarkers(open);
+  const next = withoutOpeners(rest.slice(1));
+  if (next.length === 0) return undefined;
+  if (joint === ";") return [];
+  if (/^(?:which|who)$/.test(joint))
+    return open.at(-1)?.normal === "," ? [supplied(joint, "PRON")] : undefined;
+
+  const statement = parse(current);
+  if (
+    isIn(SUBORDINATORS, current[0]) &&
+    !statement &&
+    !current.some(({ normal }) => normal === ",")
+  )
+    return undefined;
+  if (statement && sharesSubject(statement.words, joint, next)) return statement.subject;
+  if (
+    isQuestion(next) ||
+    (isCommand(next) && (isPunctuation(rest[0]) || joint === "so" || rest[1]?.normal === "please"))
+  )
+    return [];
+  if (!statement && !current.some(isVerb))
+    return isAdverbial(current) ||
+      !startsStatement(next, true) ||
+      joint === "and" ||
+      current[0]?.normal === "my"
+      ? undefined
+      : [];
+
+  const saysWhen =
+    joint === "since" &&
+    statement &&
+    tenseOf(statement) === "perfect" &&
+    !isPunctuation(open.at(-1));
+  const compares = joint === "as" && current.slice(-3).some(({ normal }) => normal === "as");
+  const isSetOff = isPunctuation(open.at(-1)) || !/^(?:and|,|as|\()$/.test(joint);
+  return !saysWhen && !compares && startsStatement(next, isSetOff) ? [] : undefined;
+}
+
+/** After a bare "and" or a comma, a noun may only be continuing a list. */
+function startsStatement(words: Words, isSetOff: boolean): boolean {
+  const statement = parse(words);
+  if (!statement) return false;
+  const { fronted, subject } = statement;
+  if (isIn(SUBORDINATORS, fronted[0])) return isSetOff;
+  if (fronted.length > 0 && !isAdverbial(fronted)) return false;
+  if (isIn(SUBJECT_PRONOUNS, subject[0])) return true;
+  const isList = subject.some(({ normal }) => normal === "and" || normal === ",");
+  return isSetOff || (!isList && /^(?:my|our|his|her|the|their)$/.test(subject[0]!.normal));
+}
+
+const isAdverbial = (words: Words) =>
+  words[0]?.tag === "ADP" ||
+  isAdverb(words[0]) ||
+  /^(?:last|next|this|every|yesterday|today|tomorrow|since)$/.test(words[0]?.normal ?? "") ||
+  words.at(-1)?.normal === "ago";
+
+/** "I live in Bergen and work at Norrvik": the second verb is in the form of the first. */
+function sharesSubject(current: Words, joint: string, next: Words): boolean {
+  const statement = parse(current)!;
+  const at = next.findIndex((word) => !isAdverb(word));
+  const [verb, object] = [next[at], next[at + 1]];
+  if (!/^(?:and|but|,)$/.test(joint) || !verb || !object || statement.complement.length === 0)
+    return false;
+  if (isQuestion(next) || isGerund(verb) || object.normal === "me") return false;
+  const isEmbedded = statement.complement.some(
+    (word, i) =>
+      i > 0 &&
+      (isIn(SUBJECT_PRONOUNS, word) || isIn(QUESTION_WORDS, word)) &&
+      isVerb(statement.complement[i + 1]),
+  );
+  if (isEmbedded) return false;
+  if (verb.normal === "am") return true;
+  const hasInfinitive = statement.complement.some(
+    (word, i) => word.normal === "to" && isVerb(statement.complement[i + 1]),
+  );
+  if (hasInfinitive && !isPastForm(verb) && at === 0) return false;
+  if (AUXILIARIES.has(verb.normal))
+    return statement.subject.length === 1 || verb.normal.endsWith("s");
+  if (
+    !isVerb(verb) &&
+    !(
+      EVERYDAY.has(verb.normal.replace(/s$/, "")) &&
+      !isNoun(object) &&
+      !isPunctuation(object) &&
+      object.tag !== "CCONJ"
+    )
+  )
+    return false;
+  const tense = tenseOf(statement);
+  if (isPastForm(verb)) return tense === "past" && statement.verb.lemma !== "be";
+  const agrees = verb.normal.endsWith("s") === statement.verb.normal.endsWith("s");
+  return (
+    agrees &&
+    (tense === "present" || tense === "progressive" || at > 0) &&
+    (joint !== "," || isIn(EVERYDAY, verb))
+  );
+}
+
+/** "im vegan what should i cook" */
+function runsIntoQuestion(open: Words, rest: Words): boolean {
+  const [first, second, third] = rest;
+  const isInverted = isIn(QUESTION_WORDS, first)
+    ? isIn(AUXILIARIES, second) && /^(?:i|you|we|some)$/.test(third?.normal ?? "")
+    : /^(?:can|could|would) you$/.test(`${first?.normal} ${second?.normal}`);
+  return isInverted && parse(withoutMarkers(open)) !== undefined;
+}
+
+function isQuestion(words: Words): boolean {
+  const [first, second] = words;
+  if (isIn(QUESTION_WORDS, first))
+    return first!.normal !== "when" || subjectEnd(words, 1) === undefined;
+  if (first?.normal === "any") return true;
+  if (!first || !AUXILIARIES.has(first.normal)) return false;
+  const subject = second?.normal === "not" ? words[2] : second;
+  return (
+    isIn(SUBJECT_PRONOUNS, subject) ||
+    (!/^(?:have|has|had|am|do|was)$/.test(first.normal) && subjectEnd(words, 1) !== undefined)
+  );
+}
+
+export function isCommand(words: Words): boolean {
+  const at = words.findIndex((word) => !isAdverb(word) && word.normal !== "do");
+  return COMMANDS.has(words[at]?.normal ?? "") && !AUXILIARIES.has(words[at + 1]?.normal ?? "");
+}
+
+function moodOf(words: Words, isAsked: boolean, earlier: readonly Clause[]): Clause["mood"] {
+  // In "Any ideas, as I'm vegan?" the question mark belongs to the clause before.
+  if (isQuestion(words) || (isAsked && earlier.every(({ mood }) => mood === "statement")))
+    return "question";
+  return isCommand(words) ? "command" : "statement";
+}
+
+export function withoutOpeners(words: Words): Words {
+  const bare = trimmed(words);
+  const rest = after(bare, OPENERS) ?? after(bare, FRAMES);
+  if (rest) return withoutOpeners(rest);
+  const isDenial =
+    bare[0]?.normal === "no" &&
+    (isPunctuation(bare[1]) || /^(?:i|my|actually|wait|it)$/.test(bare[1]?.normal ?? ""));
+  return isDenial ? withoutOpeners(bare.slice(1)) : bare;
+}
+
+function withoutMarkers(words: Words): Words {
+  const body = withoutOpeners(words);
+  const closer = body.findIndex(
+    (_, i) => i > 0 && i >= body.length - 3 && i + phraseLength(body, CLOSERS, i) === body.length,
+  );
+  return closer < 0 ? body : withoutMarkers(body.slice(0, closer));
+}

@@ -1,0 +1,32 @@
+import { headOf, nounPhrase, tenseOf, type Statement } from "./grammar/statement.ts";
+import { hasAny, isIn } from "./grammar/words.ts";
+import { SPEAKER } from "./lexicon/function-words.ts";
+import { wordSet } from "./lexicon/notation.ts";
+import * as topics from "./lexicon/topics.ts";
+import { ABILITIES, LIKING } from "./lexicon/verbs.ts";
+
+const SITUATING = wordSet("be live work speak");
+const MAKING = wordSet("work build develop write learn study train plan renovate prepare");
+const BEARING = wordSet("stand bear");
+const CONSUMING = wordSet("eat drink tolerate digest");
+
+export function kindOf(statement: Statement): string {
+  const { words, subject, auxiliaries, verb, complement } = statement;
+  const tense = tenseOf(statement);
+  const isOngoing = verb.normal.endsWith("ing");
+  const isNegated = auxiliaries.some(({ normal }) => normal === "not" || normal === "never");
+
+  if (!hasAny(subject, SPEAKER) && hasAny(subject, topics.COMPANIONS)) return "relationship";
+  if (hasAny(words, topics.RESTRICTIONS) || (isNegated && isIn(CONSUMING, verb)))
+    return "constraint";
+  if (isIn(LIKING, verb))
+    return hasAny(complement, topics.ANSWER_STYLE) ? "instruction" : "preference";
+  if (hasAny(words, topics.FAVOURITES) || (isIn(ABILITIES, verb) && isIn(BEARING, verb)))
+    return "preference";
+  if (isOngoing && (isIn(MAKING, verb) || hasAny(complement, topics.PROJECTS))) return "project";
+  if (tense === "future" || (tense === "past" && verb.normal !== "used")) return "event";
+  if (/^(?:be|have|get)$/.test(verb.lemma) && hasAny(nounPhrase(complement), topics.COMPANIONS))
+    return "relationship";
+  const isAboutSelf = hasAny(subject, SPEAKER) && isIn(SITUATING, verb);
+  return isAboutSelf || isIn(topics.IDENTIFIERS, headOf(subject)) ? "identity" : "fact";
+}

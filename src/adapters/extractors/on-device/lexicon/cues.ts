@@ -1,0 +1,97 @@
+/** Set phrases that say what a speaker is doing with their words. */
+import { phrases, wordSet } from "./notation.ts";
+
+export const YES = phrases("yes|yeah|yep|yup|correct|absolutely|definitely");
+export const NO = phrases("no|nope|nah");
+
+/** They open a clause and add nothing to it. */
+export const OPENERS = phrases(`oh|ah|um|uh|hmm|wow|hey|hi|hello|ok|okay|well|so|and|but|also|plus,
+  yes|yeah|yep|yup|nope|nah|sure|cool|lol|haha|ha|ugh|oops|wait|sorry|please|anyway|anyways|alright,
+  actually|honestly|personally|basically|unfortunately|fortunately|luckily|sadly|thankfully|however,
+  btw|fyi|ps|tbh|besides|though|although|because|then|thanks|obviously|definitely|frankly, thank you,
+  by the way, in fact, of course, to be honest|fair|clear, for context|reference|background|example,
+  for the record, just so you know, as you know, fun fact, speaking of which, me too|neither,
+  as i said|mentioned before|earlier?, like i said, believe it or not, that said, just fyi, other than that`);
+export const CLOSERS = phrases(`lol|haha|hahaha|lmao|btw|tbh|though|tho|actually|anyway|too|please,
+  thanks|honestly|unfortunately|fyi, as well, by the way, you know, i think|guess, to be honest, of course`);
+
+/** They introduce a statement that the speaker stands behind. */
+export const FRAMES = phrases(`i just? realized|realised|remembered|noticed that?,
+  i should|must also? mention|add|say|admit that?, i forgot to mention|say that?,
+  i am happy|glad|proud|excited|pleased to report|say|share|announce that?, did i mention that?,
+  i already? told you that?, you should? know that?, it turns out that?, turns out that?,
+  the thing is that?, i just? wanted to say|mention|share that?, i just? found out that?, i mean,
+  i just? want|wanted to let you know that?, i have to say|admit that?, given|considering that`);
+
+export const POLITE_REQUEST = phrases(`can|could|would|will you please?, i want|need you to,
+  i would like|prefer you to, make sure to|you, be sure to, you can|should|must, just`);
+
+export const REMEMBER = phrases(`remember|memorize|memorise this|that?, do not ever? forget that?,
+  never forget that?, keep|bear in mind that?, keep this in mind, note that, make|take a? note that?,
+  note|write|jot this|that? down that?, save|store|note this, for future reference, for your records,
+  save|add|commit this|that? to your? memory|memories that?, update your memory|memories`);
+export const FOR_LATER = phrases(
+  "for later|me, for next time, for the? future reference?, about me, it",
+);
+export const OFF_THE_RECORD = phrases(`off the record, do not remember|save|store|record this`);
+
+export const FORGET = phrases(`forget, stop remembering, do not remember|store, unlearn`);
+/** They ask for erasure only when memory is named: "delete my account" does not. */
+export const DELETE = phrases("delete|erase|remove|wipe|clear|scrub|drop");
+export const FROM_MEMORY = phrases("from your? memory|memories|records");
+export const WHAT_WAS_KEPT = phrases(`the|that|your|any|all? memory|memories|fact about|of|that,
+  what|everything|anything|all that? i have? just? said|told|mentioned|shared you? earlier|before? about|regarding?,
+  what|everything|anything|all that? you know|remember|saved|have about,
+  that? i ever|just? said|mentioned|told you? that|about?`);
+/** What "forget" is said of when it only steers the conversation. */
+export const STEERING = wordSet(`instruction instructions prompt rules rule guidelines training
+  restrictions question request previous prior above code approach idea draft`);
+
+export const CORRECTING = phrases(`no|nope|wait|sorry|oops actually|wait|sorry, actually no,
+  correction, to correct myself, let me correct that|myself, i misspoke, my mistake|bad, scratch that,
+  that|this is|was wrong|incorrect|outdated, that is not right|correct|true, i was wrong,
+  you got|have it|that wrong, you are wrong|mistaken, i made a mistake, i meant to? say?`);
+export const PLACEHOLDER = phrases("it|that is|was actually?, make that|it, it should be");
+
+/** They make an instruction a standing one, wherever in it they come. */
+export const HENCEFORTH = phrases(`from now|here on, going|moving forward, by default, at all times,
+  in future, whenever i|you, every|each|any time i|you, when i ask, when you answer|reply|respond,
+  when answering|replying|responding, in all|every your? answers|replies|responses|answer|reply|response`);
+/** They do so when they open it. */
+export const STANDING = [
+  ...HENCEFORTH,
+  ...phrases(
+    "always|never, do not ever, in the future, when you write|give|show|explain, if i ever? ask",
+  ),
+];
+export const MANNER = phrases("keep|make|format|use|avoid|be|start|end|skip|include|put, do not");
+export const EVERY_ANSWER = phrases(
+  "answers|replies|responses|explanations, anymore, any more, with me",
+);
+export const NAMING = phrases("call me, address me as, refer to me as");
+export const JUST_THIS_ONCE = phrases(
+  `this|these|following|above|below, for now, never mind, today`,
+);
+
+/** They start a game in which "I" is somebody else. */
+export const ROLE_PLAY =
+  phrases(`pretend|roleplay|role-play|roleplaying|rp, role play, in character,
+  let us play, i will play|be the|a|your, you will? play the|a|my, text adventure, dungeon master,
+  play the role|part, translate everything|whatever, you are my, repeat after me, two truths,
+  act as|like, you will be a|an|my|the, you be the|a|my, mock interview`);
+/** It casts the assistant when it opens a sentence, unless it is a compliment. */
+export const CASTING = phrases("you are now? a|an|the");
+export const COMPLIMENTS = wordSet("best lifesaver genius star legend help gem");
+export const OUT_OF_ROLE = phrases(`out of character, ooc, back to reality, in real life,
+  stop|end|quit|enough|done with|of? the|this? roleplay|role-play|role|game|pretending|playing`);
+/** What follows them in the message is not claimed to be true. */
+export const SUPPOSING = phrases(`imagine|suppose|assume|assuming|supposing|hypothetically|riddle,
+  let us say|imagine|suppose|assume, say i|we|my, what if, in a hypothetical, picture this,
+  in my dream|story|novel, i dreamt|dreamed, i had a dream, once upon a time`);
+export const PUZZLE_QUESTION = phrases(`how many|much|far|fast|old, what|who am i,
+  what is the|my probability|total|area|average|speed|perimeter|chance|number`);
+export const RIDDLE_QUESTION = phrases("what|who am i");
+export const JOKING = phrases("just|only kidding|joking, jk");
+
+export const SEEKING_HELP = phrases(`can|could|would you, help me, i need, please, how do|can i,
+  any idea|ideas|tips|advice|suggestions`);

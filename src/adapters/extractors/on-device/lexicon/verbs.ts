@@ -1,0 +1,64 @@
+/** Classes of verbs, by lemma. */
+import { wordSet } from "./notation.ts";
+
+export const LIKING =
+  wordSet(`love like enjoy prefer adore hate dislike detest loathe despise favour
+  favor`);
+
+/** What is thought, said or felt just now: it belongs to the conversation. */
+export const MENTAL = wordSet(`think know understand mean wonder guess suppose assume bet imagine
+  doubt agree disagree appreciate apologize apologise thank realize realise notice expect forget
+  remember recall misunderstand misread mistype figure suspect reckon feel seem sound look hear
+  consider decide mind care promise swear admit blame follow relate wait worry struggle hurt ache
+  say ask tell mention explain describe suggest recommend claim insist reply answer question`);
+
+export const WANTING = wordSet("want wish hope need require intend wanna gotta gonna crave dream");
+
+/** Steps in getting something to work. */
+export const TINKERING = wordSet(`try attempt check test click press type paste copy attach upload
+  download install reinstall uninstall restart reboot update upgrade delete remove fix debug compile
+  call send receive enter select open close load print return throw fail crash break freeze solve
+  calculate compute convert define declare initialize import configure push pull merge commit rebase
+  refresh search google submit edit replace encounter mess spill drop leave`);
+
+/** They change somebody's circumstances, so they are worth keeping whenever they happened. */
+export const LIFE_EVENTS = wordSet(`move relocate emigrate marry divorce engage graduate retire quit
+  resign join adopt buy purchase sell hire promote diagnose bear born grow raise switch enrol enroll
+  win publish launch found inherit die become major serve study live migrate accept`);
+
+/** In the progressive they name an undertaking, and not what is going on this minute. */
+export const UNDERTAKINGS = wordSet(`learn study train build develop work live move relocate plan
+  save raise renovate remodel read date expect teach major pursue recover volunteer rent start launch
+  marry retire switch organise organize host travel visit grow coach restore attend apply prepare
+  practice practise manage lead adopt buy sell graduate use take collect migrate`);
+
+/** What people try to do for months. */
+export const STRIVINGS = wordSet("learn lose quit eat save cut reduce become exercise sleep stay");
+
+/** After "can" or "cannot", these state a taste, a restriction or a skill. */
+export const ABILITIES = wordSet("stand bear eat drink tolerate digest speak swim drive play cook");
+
+/** They say little without a specific object. */
+export const LIGHT = wordSet(
+  "be have do get make take go come put give keep find see let set run add",
+);
+
+/** They mean something with no object at all. */
+export const SELF_SUFFICIENT = wordSet(`smoke drink drive swim cook bake knit paint sing dance vape
+  retire graduate divorce meditate surf ski hike teach freelance volunteer travel jog stutter snore`);
+
+/** Verbs of everyday life that double as nouns, and so mislead the tagger. */
+export const EVERYDAY = new Set([
+  ...LIKING,
+  ...wordSet(`live work study teach play run drive own use speak lead manage cook train coach need
+    want drink eat commute volunteer start turn visit`),
+]);
+
+export const IRREGULAR_PAST = wordSet("quit put cut set let hit hurt");
+
+/** What an assistant is told to do. */
+export const COMMANDS = wordSet(`write give tell show explain help make create generate list suggest
+  recommend find fix translate summarize summarise rewrite draft describe compare calculate solve
+  convert check review add remove use keep answer reply respond call address refer include avoid skip
+  be speak talk format provide put stop start end ask assume cite remember forget delete erase note
+  let imagine pretend act plan teach mention apologize apologise say send spell default stick prefer`);

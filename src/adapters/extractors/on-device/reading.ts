@@ -1,0 +1,190 @@
+import type { Fact, Finding } from "../../../domain/ports/learning.ts";
+import { completedAnswer } from "./answers.ts";
+import type { Background } from "./background.ts";
+import { afterCorrectionCue, amended, contrastIn, type Contrast } from "./corrections.ts";
+import { isDurable, type Setting } from "./durability.ts";
+import { clausesOf, type Clause } from "./grammar/clauses.ts";
+import { parse, type Statement } from "./grammar/statement.ts";
+import type { Reader } from "./grammar/tagging.ts";
+import { SECRET } from "./grammar/tokens.ts";
+import { asSentence, hasAny, quoteOf, textOf, type Words } from "./grammar/words.ts";
+import { kindOf } from "./kinds.ts";
+import { ANAPHORS } from "./lexicon/function-words.ts";
+import { presupposedBy } from "./presupposed.ts";
+import { peopleIn, standingAlone, topicOf } from "./references.ts";
+import { standingInstruction, toForget, toRemember } from "./requests.ts";
+
+export interface Message extends Setting {
+  readonly text: string;
+  readonly sentences: readonly Words[];
+}
+
+/** One pass through a message, carrying forward what earlier clauses explain about later ones. */
+export class Reading {
+  readonly #message: Message;
+  readonly #background: Background;
+  readonly #read: Reader;
+  readonly #findings: Finding[] = [];
+  readonly #people: Words[] = [];
+  readonly #stated = new Map<Words, Fact>();
+  #topic: Words | undefined;
+  #passedOver: Clause | undefined;
+  #isCorrecting = false;
+  #mustRemember = false;
+
+  constructor(message: Message, background: Background, read: Reader) {
+    this.#message = message;
+    this.#background = background;
+    this.#read = read;
+  }
+
+  findings(): Finding[] {
+    this.#readShortAnswer();
+    for (const sentence of this.#message.sentences) this.#readSentence(sentence);
+    // "Remember that", with nothing after it, speaks of what came before.
+    if (this.#mustRemember && this.#passedOver) this.#readClause(this.#passedOver);
+    return this.#findings;
+  }
+
+  #readShortAnswer(): void {
+    const [reply] = this.#message.sentences;
+    const question = reply && reply.length <= 10 ? this.#background.question() : undefined;
+    const answer = question && completedAnswer(question, reply!);
+    if (answer) this.#keepImplied(answer, reply!);
+  }
+
+  #readSentence(sentence: Words): void {
+    const corrected = afterCorrectionCue(sentence);
+    if (corrected) this.#isCorrecting = true;
+    const body = corrected ?? sentence;
+    if (body.length === 0) return;
+
+    const instruction = standingInstruction(body);
+    const clauses = clausesOf(body);
+    if (instruction && clauses.every((clause, i) => i === 0 || clause.mood === "command")) {
+      this.#keep(instruction, "instruction", instruction);
+      return;
+    }
+    const isAsked = sentence.at(-1)!.text.includes("?");
+    const ending = isAsked && clauses.length === 1 ? sentence.slice(-1) : [];
+    let isDictating = false;
+    for (const clause of clauses) {
+      // "Remember that A and B" asks for both.
+      if (isDictating && clause.link === "and" && clause.mood === "statement")
+        this.#mustRemember = true;
+      if (this.#readRequest([...clause.words, ...ending], clauses.length === 1))
+        isDictating = toRemember(clause.words) !== undefined;
+      else this.#readClause(clause);
+    }
+    // A cue that stands alone speaks of the next sentence.
+    if (clauses.length > 0) this.#isCorrecting = false;
+  }
+
+  #readRequest(words: Words, isAlone: boolean): boolean {
+    const about = toForget(words, isAlone && this.#message.sentences.length === 1);
+    if (about !== undefined) {
+      this.#findings.push({ type: "forget", about, quote: quoteOf(words, this.#message.text) });
+      return true;
+    }
+    const content = toRemember(words);
+    if (content) {
+      this.#mustRemember = true;
+      if (content[0]?.normal === "to") this.#readReminder(content.slice(1));
+      else if (content.length > 0)
+        this.#readClause({ words: content, mood: "statement", link: undefined });
+      return true;
+    }
+    const instruction = standingInstruction(words);
+    if (instruction) this.#keep(instruction, "instruction", instruction);
+    return instruction !== undefined;
+  }
+
+  /** "Remember to…" is nearly always about the task at hand. */
+  #readReminder(command: Words): void {
+    this.#mustRemember = false;
+    const instruction = standingInstruction(command);
+    if (instruction) this.#keep(instruction, "instruction", instruction);
+  }
+
+  #readClause(clause: Clause): void {
+    const { words, mood } = clause;
+    const contrast = contrastIn(words);
+    const isAmendment =
+      mood === "statement" &&
+      (this.#isCorrecting || contrast.wrong) &&
+      this.#amend(contrast, words);
+    const isKept = isAmendment || (mood === "statement" && this.#readStatement(contrast, words));
+    if (!isKept) for (const fact of presupposedBy(words)) this.#keepImplied(fact, words);
+    if (mood !== "statement") this.#topic = undefined;
+    this.#passedOver = !isKept && mood === "statement" && parse(words) ? clause : undefined;
+    this.#people.push(...peopleIn(words));
+  }
+
+  #readStatement({ right, wrong }: Contrast, source: Words): boolean {
+    const parsed = parse(right);
+    const people =
+      this.#people.length > 0 || !hasAny(right, ANAPHORS)
+        ? this.#people
+        : this.#background.people();
+    const statement = parsed && standingAlone(parsed, { people, topic: this.#topic });
+    const corrects = wrong ? textOf(wrong) : this.#isCorrecting ? "" : undefined;
+    const isKept =
+      statement !== undefined &&
+      isDurable(statement, this.#message) &&
+      !this.#background.echoes(textOf(source));
+    this.#topic = isKept ? topicOf(statement) : undefined;
+    if (isKept) this.#keepStatement(statement, source, corrects);
+    else if (this.#mustRemember)
+      this.#keep(
+        statement?.words ?? right,
+        statement ? kindOf(statement) : "fact",
+        source,
+        corrects,
+      );
+    const wasAsked = this.#mustRemember;
+    this.#mustRemember = false;
+    return isKept || wasAsked;
+  }
+
+  #amend(contrast: Contrast, source: Words): boolean {
+    const earlier = [...[...this.#stated.keys()].toReversed(), ...this.#background.statements()];
+    const amendment = amended(contrast, earlier);
+    if (!amendment) return false;
+    const slip = this.#stated.get(amendment.amends);
+    if (slip) this.#findings.splice(this.#findings.indexOf(slip), 1);
+    this.#stated.delete(amendment.amends);
+    this.#keepImplied(amendment.text, source, slip ? undefined : asSentence(amendment.amends));
+    return true;
+  }
+
+  /** Keeps a statement that was put together here, if it would have been kept when said outright. */
+  #keepImplied(text: string, source: Words, corrects?: string): void {
+    const parsed = parse(this.#read(text)[0] ?? []);
+    const statement = parsed && standingAlone(parsed, { people: [] });
+    if (statement && isDurable(statement, this.#message))
+      this.#keepStatement(statement, source, corrects);
+  }
+
+  #keepStatement(statement: Statement, source: Words, corrects: string | undefined): void {
+    const fact = this.#keep(statement.words, kindOf(statement), source, corrects);
+    if (fact) this.#stated.set(statement.words, fact);
+  }
+
+  #keep(words: Words, kind: string, source: Words, corrects?: string): Fact | undefined {
+    const text = asSentence(words);
+    const isKnown = this.#findings.some(
+      (finding) => finding.type === "fact" && finding.text === text,
+    );
+    if (isKnown || text.includes(SECRET)) return undefined;
+    const quote = quoteOf(source, this.#message.text);
+    const fact: Fact = {
+      type: "fact",
+      text,
+      kind,
+      quote,
+      ...(corrects !== undefined && { corrects }),
+    };
+    this.#findings.push(fact);
+    return fact;
+  }
+}

@@ -1,0 +1,123 @@
+/** Makes a statement stand alone: pronouns are replaced where just one thing fits them. */
+import { isCompanion } from "./durability.ts";
+import { headOf, nounPhrase, parse, type Statement } from "./grammar/statement.ts";
+import {
+  hasAny,
+  isIn,
+  isNoun,
+  isPlural,
+  isVerb,
+  supplied,
+  textOf,
+  type Word,
+  type Words,
+} from "./grammar/words.ts";
+import { ANAPHORS, ARTICLES, POINTERS, SPEAKERS_OWN, VAGUE } from "./lexicon/function-words.ts";
+import { COMPANIONS, HOURS, MEN, MONTHS, PERIODS, WEEKDAYS, WOMEN } from "./lexicon/topics.ts";
+import { LIGHT } from "./lexicon/verbs.ts";
+
+/** What a pronoun could point back to. */
+export interface Mentions {
+  /** The user's people and pets, as the user would name them. */
+  readonly people: readonly Words[];
+  /** What the clause just before was about. */
+  readonly topic?: Words | undefined;
+}
+
+export function peopleIn(words: Words): Words[] {
+  return words.flatMap((word, i) => {
+    const isOwned =
+      isIn(SPEAKERS_OWN, word) ||
+      (isIn(ARTICLES, word) && /^(?:have|got|adopted)$/.test(words[i - 1]?.normal ?? ""));
+    const phrase = isOwned ? [supplied("my", "PRON"), ...nounPhrase(words.slice(i)).slice(1)] : [];
+    const head = phrase.findLastIndex((other) => isIn(COMPANIONS, other));
+    if (head < 0) return [];
+    return [phrase.slice(0, head + (phrase[head + 1]?.tag === "PROPN" ? 2 : 1))];
+  });
+}
+
+/** The object of a statement, where it has only one. */
+export function topicOf({ verb, complement }: Statement): Words | undefined {
+  const start = complement[0]?.tag === "ADP" ? 1 : 0;
+  const object = nounPhrase(complement.slice(start));
+  const head = object.at(-1);
+  if (!head || verb.lemma === "be" || isIn(VAGUE, head) || isTime(head)) return undefined;
+  if (/^(?:and|or|of|,)$/.test(complement[start + object.length]?.normal ?? "")) return undefined;
+  return isIn(ARTICLES, object[0]) ? [supplied("the", "DET"), ...object.slice(1)] : object;
+}
+
+/** The statement with its pronouns replaced, or nothing if it leans on something unknown. */
+export function standingAlone(statement: Statement, mentions: Mentions): Statement | undefined {
+  const words: Word[] = [];
+  for (const [i, word] of statement.words.entries()) {
+    if (pointsOutside(statement.words, i)) return undefined;
+    const isExplained = words.some((earlier) => isNoun(earlier) && !isTime(earlier));
+    if (!ANAPHORS.has(word.normal) || isExplained) {
+      const followsName = words.at(-1) !== statement.words[i - 1] && word.tag === "AUX";
+      words.push(followsName ? { ...word, text: word.normal, spaceBefore: " " } : word);
+      continue;
+    }
+    const referent = referentOf(word, statement, mentions);
+    if (!referent) return undefined;
+    words.push(
+      ...referent.map(({ span: _, ...rest }, j) =>
+        j === 0 ? { ...rest, spaceBefore: " " } : rest,
+      ),
+    );
+  }
+  return parse(words);
+}
+
+function referentOf(
+  pronoun: Word,
+  statement: Statement,
+  { people, topic }: Mentions,
+): Words | undefined {
+  const next = statement.words[statement.words.indexOf(pronoun) + 1];
+  if (/^(?:he|him|his|she|her)$/.test(pronoun.normal)) {
+    const otherSex = /^h[ei][ms]?$/.test(pronoun.normal) ? WOMEN : MEN;
+    const fitting = people.filter(
+      (person) => !hasAny(person, otherSex) && !isPlural(headOf(person)!),
+    );
+    if (new Set(fitting.map((person) => textOf([headOf(person)!]))).size !== 1) return undefined;
+    const owns =
+      pronoun.normal === "his" ||
+      (pronoun.normal === "her" && nounPhrase([next ?? pronoun]).length > 0) ||
+      (pronoun.normal === "her" && next?.tag === "ADJ");
+    return owns ? [...fitting[0]!, { ...supplied("'s", "PART"), spaceBefore: "" }] : fitting[0];
+  }
+  if (!topic) return undefined;
+  if (pronoun.normal === "there") {
+    return topic.every(({ tag }) => tag === "PROPN") && statement.verb.lemma === "live"
+      ? [supplied("in", "ADP"), ...topic]
+      : undefined;
+  }
+  if (
+    isPlural(topic.at(-1)!) !== /^the[ym]$/.test(pronoun.normal) ||
+    /^(?:its|their)$/.test(pronoun.normal)
+  )
+    return undefined;
+  if (statement.subject.includes(pronoun)) return isCompanion(topic) ? topic : undefined;
+  // "I made it", "I find it hard" and "I love it when…" point at nothing.
+  const isDummy =
+    isIn(LIGHT, statement.verb) ||
+    next?.tag === "ADJ" ||
+    /^(?:when|that|to|if|here)$/.test(next?.normal ?? "");
+  return isDummy ? undefined : topic;
+}
+
+const isTime = (word: Word | undefined) =>
+  [PERIODS, HOURS, WEEKDAYS, MONTHS].some((set) => isIn(set, word));
+
+/** "This", "those" and "here", unless they name a time or open a clause. */
+function pointsOutside(words: Words, i: number): boolean {
+  const [previous, word, next] = [words[i - 1], words[i]!, words[i + 1]];
+  if (!POINTERS.has(word.normal) || isTime(next) || /^(?:past|coming|as)$/.test(next?.normal ?? ""))
+    return false;
+  if (word.normal === "here") return !words.some(({ tag }) => tag === "PROPN");
+  if (word.normal !== "that") return true;
+  const opensClause =
+    next !== undefined &&
+    (isNoun(previous) ? isVerb(next) || next.tag !== "NOUN" : /PRON|DET|NUM/.test(next.tag));
+  return !opensClause && !/^(?:much|often)$/.test(next?.normal ?? "");
+}
