@@ -193,7 +193,7 @@ export class Scope {
     const limit = Math.min(DEFAULT_HITS + Math.ceil(maxTokens / TOKENS_PER_HIT), MAX_CONTEXT_HITS);
     const turn = { ...conditions, limit, query: checked(Text, query, "query"), isTurn: true };
     const { hits, coverage } = await this.#search(turn);
-    return { ...composeContext(hits, maxTokens, countTokens), coverage };
+    return { ...(await composeContext(hits, maxTokens, countTokens)), coverage };
   }
 
   /** How much of the scope can be recalled by words, and by meaning. */

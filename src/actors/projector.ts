@@ -13,13 +13,13 @@ const SLOW_STEP_MS = 30_000;
 const FIRST_PATIENCE_MS = 600_000;
 const MAX_PATIENCE_MS = 7_200_000;
 
-interface Input {
+export interface Input {
   readonly projection: Projection;
   readonly failures: Map<string, AnnalsError>;
   readonly breathe: () => Promise<void>;
 }
 
-interface Context extends Input {
+export interface Context extends Input {
   /** The log moved during the current step. */
   readonly isBehind: boolean;
   readonly failuresInARow: number;

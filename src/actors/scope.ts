@@ -10,12 +10,12 @@ const MAX_GROUP = 256;
 const MAX_RACES = 500;
 const UNLOAD_DELAY_MS = 600_000;
 
-interface Input {
+export interface Input {
   readonly services: Services;
   readonly stream: string;
 }
 
-interface Context extends Input {
+export interface Context extends Input {
   readonly projections: ScopeProjections;
   readonly projectors: readonly ActorRefFrom<typeof projectorMachine>[];
   /** Changed in place, because copying it for each command would be quadratic. */

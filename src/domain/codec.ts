@@ -52,7 +52,7 @@ export function decode(stored: StoredEvent): Event {
     throw new AnnalsError(
       "store_damaged",
       `Event ${stored.seq} of this scope is damaged: ${messageOf(cause).replaceAll(/\s+/g, " ")}. ` +
-        "Keep the store as it is, and import an export into a new one.",
+        "Put back a copy of the store, or import an earlier export into a new one.",
       { cause, details: { seq: stored.seq } },
     );
   }

@@ -9,6 +9,8 @@ export type ErrorCode =
   | "import_unreadable"
   | "import_unrecognised"
   | "embedder_unavailable"
+  | "model_unavailable"
+  | "model_reply_invalid"
   | "store_unavailable"
   | "store_busy"
   | "store_full"

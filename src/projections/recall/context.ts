@@ -38,12 +38,12 @@ const lineOf = (hit: Hit): string =>
   hit.type === "memory" ? memoryLine(hit.memory) : passageLine(hit);
 
 /** Takes the best hits that fit, each whole or not at all, and lays them out for a prompt. */
-export function composeContext(
+export async function composeContext(
   ranked: readonly Hit[],
   maxTokens: number,
   hostsCounter?: TokenCounter,
-): { text: string; hits: Hit[] } {
-  const countTokens = hostsCounter ?? defaultTokenCounter();
+): Promise<{ text: string; hits: Hit[] }> {
+  const countTokens = hostsCounter ?? (await defaultTokenCounter());
   const hits: Hit[] = [];
   let spent = countTokens(OPENING + CLOSING);
   for (const hit of ranked) {
