@@ -1,6 +1,6 @@
 import type { Dates } from "../ports/learning.ts";
 import { endOf, startOf } from "../time.ts";
-import { localDay } from "./dates/calendar.ts";
+import { localDay, theDay, WEEKDAYS, weekdayOf } from "./dates/calendar.ts";
 import { MAY_NAME_A_TIME } from "./dates/forms.ts";
 import { mentionsIn } from "./dates/mentions.ts";
 import { type Reading, readingsOf } from "./dates/readings.ts";
@@ -27,6 +27,12 @@ export function datesIn(text: string, { saidAt, timeZone }: Occasion): Dates & {
   );
   const readings = readingsOf(text, mentions, today ?? Infinity);
   return { text: madeAbsolute(text, readings), ...datesOf(readings) };
+}
+
+/** The day on the speaker's calendar, such as "Monday 8 May 2023". */
+export function dayOfSaying({ saidAt, timeZone }: Occasion): string {
+  const day = localDay(saidAt, timeZone);
+  return day === undefined ? saidAt : `${WEEKDAYS[weekdayOf(day)]} ${theDay(day).name}`;
 }
 
 function datesOf(readings: readonly Reading[]): Dates {
