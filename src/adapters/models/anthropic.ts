@@ -3,11 +3,9 @@ import type { Model, ModelRequest } from "../../domain/ports/learning.ts";
 import { invalidReply } from "./ask.ts";
 import { type Endpoint, endpointOf, type ModelOptions } from "./endpoint.ts";
 import { notThatApi } from "./failure.ts";
-import { servedModel, withSchema } from "./served.ts";
+import { MAX_REPLY_TOKENS, servedModel, withSchema } from "./served.ts";
 
 const ANTHROPIC = { baseUrl: "https://api.anthropic.com", keyVariable: "ANTHROPIC_API_KEY" };
-
-const MAX_REPLY_TOKENS = 4096;
 
 type Settings = Pick<Anthropic.MessageCreateParams, "system" | "output_config">;
 

@@ -3,14 +3,15 @@ import type { Model, ModelRequest } from "../../domain/ports/learning.ts";
 import { invalidReply } from "./ask.ts";
 import { type Endpoint, endpointOf, type ModelOptions } from "./endpoint.ts";
 import { notThatApi } from "./failure.ts";
-import { servedModel, withSchema } from "./served.ts";
+import { MAX_REPLY_TOKENS, servedModel, withSchema } from "./served.ts";
 
 const OPENAI = { baseUrl: "https://api.openai.com/v1", keyVariable: "OPENAI_API_KEY" };
 
 /** Steady, but not 0, at which a retry would repeat a bad reply. */
 const TEMPERATURE = 0.2;
+const SAMPLING = { temperature: TEMPERATURE, max_tokens: MAX_REPLY_TOKENS };
 
-type Settings = Pick<OpenAI.ChatCompletionCreateParams, "response_format" | "temperature">;
+type Settings = Pick<OpenAI.ChatCompletionCreateParams, "response_format" | keyof typeof SAMPLING>;
 
 /**
  * A model behind OpenAI's chat completions API: Ollama, llama.cpp, vLLM or OpenAI itself.
@@ -37,8 +38,8 @@ export function openAiCompatible(options: ModelOptions): Model {
       return textOf(await client.chat.completions.create(body, { signal }), endpoint);
     };
     return [
-      (request) => complete(request, { ...heldTo(request), temperature: TEMPERATURE }),
-      // Reasoning models refuse a temperature.
+      (request) => complete(request, { ...heldTo(request), ...SAMPLING }),
+      // Reasoning models refuse both sampling settings.
       (request) => complete(request, heldTo(request)),
       (request) => complete(request, { response_format: { type: "json_object" } }),
       (request) => complete(request, {}),

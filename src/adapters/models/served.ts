@@ -5,6 +5,9 @@ import { statusOf, unavailable } from "./failure.ts";
 /** One way to put a request to a server. */
 export type Manner = (request: ModelRequest) => Promise<string>;
 
+/** A small model can repeat itself without end. */
+export const MAX_REPLY_TOKENS = 4096;
+
 /** For a server that cannot hold the model to the schema. */
 export const withSchema = ({ system, schema }: ModelRequest): string =>
   `${system}\n\nThe answer must fit this JSON Schema:\n${JSON.stringify(schema)}`;
@@ -27,10 +30,12 @@ export function servedModel(
 
   async function askInTurn(request: ModelRequest): Promise<string> {
     const untried = (manners ??= await connect());
+    // A client may never remove its listener, so it gets a signal that ends with this request.
+    const signal = AbortSignal.any([request.signal]);
     let refusal: unknown;
     for (const [index, manner] of untried.entries()) {
       try {
-        const reply = await manner(request);
+        const reply = await manner({ ...request, signal });
         manners = untried.slice(index);
         return reply;
       } catch (error) {

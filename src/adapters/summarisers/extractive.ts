@@ -10,6 +10,8 @@ const MAX_SUMMARY_LENGTH = 400;
 const MAX_SENTENCE_LENGTH = 200;
 const MAX_TURN_LENGTH = 2000;
 const MAX_TURNS = 200;
+/** Beyond this many turns a word weighs no more, so that one long topic leaves room for others. */
+const MAX_USES = 5;
 /** The first thing that a user says is usually what they came for. */
 const OPENING_BONUS = 1.5;
 /** Once a sentence adds less than this share of what the best did, the rest is small talk. */
@@ -59,7 +61,9 @@ export function extractiveSummary({ title = "", turns }: Transcript): string {
   const read = [...turns.slice(0, 1), ...turns.slice(1).slice(-MAX_TURNS)];
   const uses = new Map<string, number>();
   for (const text of [title, ...read.map((turn) => turn.text)]) {
-    for (const term of termsOf(proseOf(text))) uses.set(term, (uses.get(term) ?? 0) + 1);
+    for (const term of termsOf(proseOf(text))) {
+      uses.set(term, Math.min(MAX_USES, (uses.get(term) ?? 0) + 1));
+    }
   }
   const sentences = read
     .filter(({ role }) => role === "user")

@@ -1,7 +1,7 @@
 import type { Dates } from "../ports/learning.ts";
 import { endOf, startOf } from "../time.ts";
 import { localDay, theDay, WEEKDAYS, weekdayOf } from "./dates/calendar.ts";
-import { MAY_NAME_A_TIME } from "./dates/forms.ts";
+import { MAY_NAME_A_TIME, withRangesInFull } from "./dates/forms.ts";
 import { mentionsIn } from "./dates/mentions.ts";
 import { type Reading, readingsOf } from "./dates/readings.ts";
 
@@ -19,8 +19,9 @@ export interface Occasion {
  * datesIn("I ran a marathon yesterday", { saidAt: "2023-05-08T09:00:00+02:00" });
  * // { text: "I ran a marathon on 7 May 2023", occurredAt: "2023-05-07" }
  */
-export function datesIn(text: string, { saidAt, timeZone }: Occasion): Dates & { text: string } {
-  if (!MAY_NAME_A_TIME.test(text)) return { text };
+export function datesIn(said: string, { saidAt, timeZone }: Occasion): Dates & { text: string } {
+  if (!MAY_NAME_A_TIME.test(said)) return { text: said };
+  const text = withRangesInFull(said);
   const today = localDay(saidAt, timeZone);
   const mentions = mentionsIn(text).filter(
     ({ form }) => today !== undefined || form.kind === "fixed",

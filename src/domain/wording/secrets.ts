@@ -1,6 +1,24 @@
-import { MAY_NAME_A_SECRET, namedSecrets } from "./secrets/named.ts";
-import { MAY_HOLD_A_SHAPE, shapedSecrets } from "./secrets/shapes.ts";
+import { assignedSecrets } from "./secrets/assigned.ts";
+import { randomSecrets } from "./secrets/random.ts";
+import { shapedSecrets } from "./secrets/shapes.ts";
 import { masked } from "./secrets/spans.ts";
+import { spokenSecrets } from "./secrets/spoken.ts";
+import { PASSWORD } from "./secrets/vocabulary.ts";
+
+/** Every secret comes with one of these, and most prose with neither. */
+const SHAPE = /[\w-]{14}|\d{4}[ -]\d{4}|:\/\/|-----BEGIN|eyJ|ya29\./;
+const NAME = new RegExp(
+  `${PASSWORD}|key|secret|token|credential|bearer|basic|auth|pass|pw|pin\\b|cv[vc]| code|phrase|curl|mysql|sig(?:nature)?=`,
+  "i",
+);
+
+const FINDERS = [
+  { hint: SHAPE, finders: [shapedSecrets] },
+  { hint: NAME, finders: [assignedSecrets, spokenSecrets, randomSecrets] },
+];
+
+/** A mask can change how the words beside it read, so a masked text is searched again. */
+const MAX_PASSES = 4;
 
 /**
  * Replaces keys, tokens, passwords, PINs and card numbers with `[secret]`. It takes time linear in
@@ -9,10 +27,17 @@ import { masked } from "./secrets/spans.ts";
  * @example
  * withoutSecrets("My password is hunter2."); // "My password is [secret]."
  */
-export function withoutSecrets(text: string): string {
-  const spans = [
-    ...(MAY_HOLD_A_SHAPE.test(text) ? shapedSecrets(text) : []),
-    ...(MAY_NAME_A_SECRET.test(text) ? namedSecrets(text) : []),
-  ];
-  return spans.length === 0 ? text : masked(text, spans);
+export function withoutSecrets(given: string): string {
+  let text = given;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const spans = secretsIn(text);
+    if (spans.length === 0) break;
+    text = masked(text, spans);
+  }
+  return text;
 }
+
+const secretsIn = (text: string) =>
+  FINDERS.filter(({ hint }) => hint.test(text))
+    .flatMap(({ finders }) => finders)
+    .flatMap((find) => [...find(text)]);

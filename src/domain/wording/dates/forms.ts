@@ -175,3 +175,23 @@ export const MAY_NAME_A_TIME = new RegExp(
   String.raw`(?:19|20)\d\d|day\b|\b(?:${MONTH}|${SEASON}|${PART}|tonight|tomorrow|(?:week|weekend|month|year|decade|day)s?)\b`,
   "i",
 );
+
+const DAYS = String.raw`(?<first>[0-3]?\d)(?:st|nd|rd|th)?(?: ?[-–] ?| to | until )(?:the )?${DAY}`;
+const RANGE_LEAD = "(?:(?:from|on) )?";
+const SHORT_RANGES = [
+  words(`${RANGE_LEAD}(?:the )?${DAYS}(?: of)? ${MONTH}`),
+  words(`${RANGE_LEAD}${MONTH} ${DAYS}(?! ?[ap]m)`),
+];
+
+/** Turns "June 3-7" into "from 3 June to 7 June", so that each end is a time of its own. */
+export const withRangesInFull = (text: string): string =>
+  SHORT_RANGES.reduce(
+    (written, range) =>
+      written.replace(range, (whole, ...rest) => {
+        const { first, day, month } = rest.at(-1) as Words;
+        const isRange = Number(first) < Number(day) && month !== "may";
+        const lead = /^(?:From|On)/.test(whole) ? "From" : "from";
+        return isRange ? `${lead} ${first} ${month} to ${day} ${month}` : whole;
+      }),
+    text,
+  );

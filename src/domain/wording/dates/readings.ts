@@ -46,8 +46,8 @@ function namesATime(mention: Mention): boolean {
     const isLed = role !== undefined && role !== "to" && role !== "between" && role !== "other";
     // "On May" and "at 2015" are a person and an address.
     const isMisled = form.kind !== "weekly" && /\b(?:on|at) $/i.test(before);
-    const isOrigin = role === "from" && ORIGIN.test(before) && tense !== "future";
-    if (!(isLed || isDeadline) || isMisled || (isOrigin && tense === "past")) return false;
+    const isSender = tense === "past" && ORIGIN.test(before);
+    if (!(isLed || isDeadline) || isMisled || isSender) return false;
   }
   return !recurs(mention) || meansOne(mention);
 }
@@ -74,8 +74,8 @@ function readRange(opening: Mention, closing: Mention, today: Day): Reading[] {
     const isSchedule = opening.form.kind === "weekly" || opening.tense === "timeless";
     if (isSchedule || HABIT.test(opening.before + opening.after)) return [];
   }
-  const read = ({ form, words }: Mention, near: Day, direction: Direction) =>
-    form.read(words, form.kind === "yearly" || form.kind === "weekly" ? near : today, direction);
+  const read = (mention: Mention, near: Day, direction: Direction) =>
+    mention.form.read(mention.words, recurs(mention) ? near : today, direction);
 
   const direction = directionOf(opening);
   const isPlacedByEnd = recurs(opening) && (!recurs(closing) || direction === "forward");

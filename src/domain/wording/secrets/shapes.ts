@@ -1,5 +1,5 @@
 /** Secrets that their own shape gives away. */
-import { type Span, spansOf } from "./spans.ts";
+import { type Span, spansOf, type Suspect } from "./spans.ts";
 
 const TOKENS = [
   /(?:sk|gsk|xai|pplx|nvapi)[-_][\w-]{20}/, // OpenAI, Anthropic and their like
@@ -31,26 +31,20 @@ const CARD =
   /(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?![\w-]|\.\d)/dg;
 
 /** Words joined by hyphens, such as a branch called "sk-learn-pipeline-refactoring", are no token. */
-const isToken = (word: string): boolean => /[\dA-Z]/.test(word);
+const isToken = ({ value }: Suspect): boolean => /[\dA-Z]/.test(value);
 
-function passesLuhn(number: string): boolean {
-  const digits = Array.from(number.replace(/\D/g, ""), Number).toReversed();
+function passesLuhn({ value }: Suspect): boolean {
+  const digits = Array.from(value.replace(/\D/g, ""), Number).toReversed();
   const doubled = (digit: number) => (digit > 4 ? 2 * digit - 9 : 2 * digit);
   return (
     digits.reduce((sum, digit, place) => sum + (place % 2 ? doubled(digit) : digit), 0) % 10 === 0
   );
 }
 
-export const isPlaceholder = (value: string): boolean =>
-  /^(?:\$\{.*|\$\(.*|\$[A-Z_]+|<.*>|\{.*\}|%\w+%|\*+|x+|\.+|…)$/.test(value);
-
 export function* shapedSecrets(text: string): Generator<Span> {
   yield* spansOf(text, TOKEN, isToken);
   yield* spansOf(text, PRIVATE_KEY);
-  yield* spansOf(text, URL_PASSWORD, (password) => !isPlaceholder(password));
+  yield* spansOf(text, URL_PASSWORD);
   yield* spansOf(text, WEBHOOK);
   yield* spansOf(text, CARD, passesLuhn);
 }
-
-/** Every shape above holds one of these. */
-export const MAY_HOLD_A_SHAPE = /[\w-]{14}|\d{4}[ -]\d{4}|:\/\/|-----BEGIN|eyJ|ya29\./;
