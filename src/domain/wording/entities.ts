@@ -116,6 +116,8 @@ function isName(word: Word, previous: Word | undefined, next: Word | undefined):
   if (!/^(?:[\p{Lu}\p{Lt}]|[\p{Ll}\p{N}]+\p{Lu})/u.test(word.text)) return false;
   if (NEVER_NAMES.has(word.lower) || /^\d+\p{Lu}{1,2}$/u.test(word.text)) return false;
   if (MONTHS.has(word.lower)) return isCalledAfterMonth(previous, next);
+  // "It" or "My" after an emoji or a missing full stop. "The" may start a name.
+  if (/^(?:It|My|We|You|He|She|They|This|That)$/.test(word.text)) return false;
   return !word.opensSentence || opensWithName(word, next);
 }
 

@@ -39,7 +39,9 @@ const PART = "(?<part>morning|afternoon|evening|night)";
 const WHICH = "(?<which>last|next|this past|this coming|this)";
 const HEDGE = "(?:(?<hedge>about|around|roughly|almost|nearly|(?:just )?over|more than) )?";
 const COUNT = String.raw`(?<count>\d{1,2}|an?|a couple(?: of)?|half an?|(?:${TENS.join("|")})(?:[ -](?:${NUMBERS.join("|")}))?|${NUMBERS.join("|")})`;
-const LENGTH = `${HEDGE}${COUNT} (?<unit>day|week|month|year|decade)s?`;
+/** In "I had one years ago", "one" counts something else. */
+const UNIT = String.raw`(?!(?<=(?<!ty[ -])\bone )\w+s\b)(?<unit>day|week|month|year|decade)s?`;
+const LENGTH = `${HEDGE}${COUNT} ${UNIT}`;
 const ON_WEEKDAY = `(?:${WEEKDAY},? )?`;
 const DAY_MONTH = `${ON_WEEKDAY}(?:the )?${DAY}(?: of)? ${MONTH}`;
 const MONTH_DAY = String.raw`${ON_WEEKDAY}${MONTH}\.? (?:the )?${DAY}`;

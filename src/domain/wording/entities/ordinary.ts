@@ -2,8 +2,9 @@ const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split
 
 /** Capitalised wherever they stand, and still no names. */
 export const NEVER_NAMES = setOf(`
-  i ok okay am pm monday tuesday wednesday thursday friday saturday sunday mondays tuesdays
-  wednesdays thursdays fridays saturdays sundays`);
+  i im ok okay lol omg btw am pm
+  monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays
+  thursdays fridays saturdays sundays`);
 
 export const MONTHS = setOf(`
   january february march april may june july august september october november december
@@ -18,7 +19,8 @@ export const OPENERS = setOf(`
   in on at by for from to of with without about after before since until during over under between
   around as like and but or so if because although though while unless once also then than
   yes not never always often sometimes usually now today tonight tomorrow yesterday last next
-  just still only even maybe perhaps please well actually however anyway oh hi hey hello thanks
+  just still only even maybe perhaps please well actually however anyway
+  oh ah wow haha yeah yep nope sure right sorry good great hi hey hello thank thanks
   is are was were be been has have had do does did can could would should must might
   don't doesn't didn't can't won't isn't
   answer ask avoid call explain forget give keep let make note prefer remember remind reply respond
