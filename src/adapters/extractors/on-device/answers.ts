@@ -1,6 +1,7 @@
 /** Turns a short answer and the question before it into the statement that they make together. */
 import { withoutOpeners } from "./grammar/clauses.ts";
-import { nounPhrase } from "./grammar/statement.ts";
+import { soleBelongingIn, topicOf } from "./references.ts";
+import { nounPhrase, parse } from "./grammar/statement.ts";
 import {
   after,
   hasAny,
@@ -55,7 +56,8 @@ export function completedAnswer(question: Words, reply: Words): string | undefin
 
 function yesOrNo(asked: Words, reply: Words): string | undefined {
   const rest = after(reply, YES) ?? after(reply, NO);
-  const isBare = rest !== undefined && (after(rest, TAG_ANSWER) ?? rest).length === 0;
+  const tail = rest && (after(rest, TAG_ANSWER) ?? rest);
+  const isBare = tail?.length === 0 || (tail !== undefined && opensWith(reply, YES) && reply[1]?.normal === "," && !reply.some(({ normal }) => /^(?:but|not|though|used)$/.test(normal)));
   const offersChoice = asked.some((word) => word.normal === "or" || isPunctuation(word));
   if (!isBare || offersChoice || asked[1]?.normal !== "you") return undefined;
   const isYes = opensWith(reply, YES);
@@ -92,6 +94,7 @@ function filledIn(asked: Words, answer: Words): string | undefined {
   const hasPreposition = predicate.at(-1)?.tag === "ADP" || answer[0]?.tag === "ADP";
   if (how === "where")
     return `${stem} ${hasPreposition ? "" : predicate.at(-1)?.normal === "work" ? "at " : "in "}${said}`;
+  if (how === "how long") return auxiliary!.lemma === "have" ? `${stem} ${/^(?:for|since)$/.test(answer[0]!.normal) ? "" : "for "}${said.toLowerCase()}` : undefined;
   if (how.startsWith("how many"))
     return answer.length === 1 ? `${stem} ${said} ${textOf(sought.slice(2))}` : undefined;
   return /^(?:what|which|how old)/.test(how) && (predicate.length <= 1 || hasPreposition)
@@ -103,4 +106,12 @@ function statementOf(auxiliary: string, negation: string, predicate: Words): str
   const finite = { do: negation && "do", are: "am", have: "have" }[auxiliary];
   if (finite === undefined) return undefined;
   return ["I", finite, negation, textOf(inFirstPerson(predicate))].filter(Boolean).join(" ");
+}
+
+/** What "it" means in a reply: "jazz" after "Do you like jazz?", "my job" after "How is your job?". */
+export function topicAskedAbout(question: Words): Words | undefined {
+  const asked = inFirstPerson(withoutOpeners(question));
+  if (hasAny(question, FIRST_PERSON)) return undefined;
+  const statement = asked[0]?.tag === "AUX" && asked[1]?.normal === "i" ? parse(asked.slice(1)) : undefined;
+  return soleBelongingIn(asked) ?? (statement && topicOf(statement));
 }

@@ -23,12 +23,20 @@ export class Background {
     this.#read = read;
   }
 
+  /** The turn before, if it is short enough to be conversation and not a piece of work. */
+  remark(): Words[] {
+    const last = this.#before.at(-1);
+    const isRemark = last && !this.#isOwn(last) && last.text.length <= TURN_TAIL_CHARACTERS && !last.text.includes("\n");
+    return isRemark ? this.#sentencesOf(last) : [];
+  }
+
   /** The question that the message replies to, if just one was left open. */
   question(): Words | undefined {
     const last = this.#before.at(-1);
     if (!last || this.#isOwn(last) || !last.text.includes("?")) return undefined;
     const questions = this.#sentencesOf(last).filter((words) => words.at(-1)!.text.includes("?"));
-    return questions.length === 1 ? clausesOf(questions[0]!).at(-1)?.words : undefined;
+    const open = questions.flatMap(clausesOf).filter(({ mood, words }) => mood === "question" && words.length > 3);
+    return open.length === 1 ? open[0]!.words : undefined;
   }
 
   /** The user's people and pets that the last exchange named. */
@@ -39,7 +47,7 @@ export class Background {
   /** What was last said of the user, in the first person, their own words first. */
   statements(): Words[] {
     return this.#lastExchange()
-      .flatMap(clausesOf)
+      .flatMap((words) => clausesOf(/^(?:since|as|because)$/.test(words[0]!.normal) ? words.slice(1) : words))
       .flatMap(({ words, mood }) =>
         mood === "statement" && hasAny(words, FIRST_PERSON) && parse(words) ? [words] : [],
       );
@@ -63,7 +71,7 @@ export class Background {
       .flatMap((turn) => this.#sentencesOf(turn));
     return [
       ...own.toReversed(),
-      ...others.filter((words) => !hasAny(words, FIRST_PERSON)).map(inFirstPerson),
+      ...others.flatMap(clausesOf).filter(({ words }) => !hasAny(words, FIRST_PERSON)).map(({ words }) => inFirstPerson(words)),
     ];
   }
 

@@ -1,3 +1,5 @@
+import { hasTaskMatter } from "./evidence.ts";
+import type { Statement } from "./grammar/statement.ts";
 import { withoutOpeners } from "./grammar/clauses.ts";
 import {
   after,
@@ -11,7 +13,8 @@ import {
   type Words,
 } from "./grammar/words.ts";
 import { CORRECTING, PLACEHOLDER } from "./lexicon/cues.ts";
-import { COMPANIONS, MONTHS, WEEKDAYS } from "./lexicon/topics.ts";
+import { MONTHS, WEEKDAYS } from "./lexicon/times.ts";
+import { COMPANIONS } from "./lexicon/topics.ts";
 
 const LONGEST_REPLACEMENT_WORDS = 5;
 
@@ -38,7 +41,7 @@ export function contrastIn(words: Words): Contrast {
   const isAlternative =
     at > 0 &&
     wrong.length <= LONGEST_REPLACEMENT_WORDS &&
-    !wrong.some(isVerb) &&
+    !wrong.some(isVerb) && wrong.at(-1)?.normal !== "one" &&
     !/^(?:sure|really|just|only|much|yet|too|that|even|very|so|bad|at)$/.test(
       wrong[0]?.normal ?? "sure",
     );
@@ -68,7 +71,7 @@ export function amended(
     const [start, end] = place;
     const repeats = statement[start - 1]?.normal === replacement[0]!.normal ? 1 : 0;
     const parts = [statement.slice(0, start - repeats), replacement, statement.slice(end)];
-    return { text: parts.map(textOf).join(" "), amends: statement };
+    return { text: parts.map(textOf).join(" ").replace(" ,", ","), amends: statement };
   }
   return undefined;
 }
@@ -96,3 +99,7 @@ function sortOf(word: Word): string | undefined {
   if (isIn(COMPANIONS, word)) return "companion";
   return /PROPN|NUM|NOUN/.test(word.tag) ? word.tag : undefined;
 }
+
+/** Whoever corrects a figure in "I need 120 points, not 300" expects it to be kept. */
+export const correctsFigure = ({ subject, verb, complement }: Statement): boolean =>
+  subject[0]?.normal === "i" && verb.lemma === "need" && complement.some(({ text }) => /\d/.test(text)) && !hasTaskMatter(complement);

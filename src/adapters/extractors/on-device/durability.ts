@@ -1,200 +1,144 @@
-/** Decides whether a statement says something about the user that will still matter next week. */
+/**
+ * Decides whether a statement says something about the user that will still matter next week.
+ * Someone who is talking about their life is believed unless the wording says otherwise. Anywhere
+ * else, "I" mostly sets up a request, and the wording has to show that it lasts.
+ */
+import { hasSubstance, hasTaskMatter, isAnchored, isCompanion, isDated, isFleeting, isHabit, isMilestone, isName, isNumber, isSpecific, isTime, isTrait } from "./evidence.ts";
 import { headOf, isGerund, nounPhrase, tenseOf, type Statement } from "./grammar/statement.ts";
 import { isAdverb } from "./grammar/tagging.ts";
-import {
-  hasAny,
-  hasPhrase,
-  isIn,
-  isNoun,
-  isPlural,
-  isVerb,
-  opensWith,
-  type Word,
-  type Words,
-} from "./grammar/words.ts";
-import {
-  CONDITIONS,
-  LISTENER,
-  NEGATIONS,
-  SPEAKER,
-  SPEAKERS_OWN,
-  VAGUE,
-} from "./lexicon/function-words.ts";
+import { hasAny, hasPhrase, isIn, isVerb, opensWith } from "./grammar/words.ts";
+import { CONDITIONS, FIRST_PERSON, LISTENER, NEGATIONS, SPEAKER, SPEAKERS_OWN } from "./lexicon/function-words.ts";
+import { THESE_DAYS } from "./lexicon/times.ts";
 import * as topics from "./lexicon/topics.ts";
 import * as verbs from "./lexicon/verbs.ts";
+import type { Register } from "./register.ts";
 
-export interface Setting {
-  /** Whether the message asks for work. Much of what it says then only sets that work up. */
-  readonly isTask: boolean;
+export function isDurable(statement: Statement, register: Register): boolean {
+  const { words, subject } = statement;
+  if (hasAny(words, LISTENER) || hasAny(words, CONDITIONS) || isOfTheMoment(statement, register)) return false;
+  if (hasAny(subject, SPEAKER) || isCompanion(subject)) return isLasting(statement, register);
+  if (hasAny(subject, SPEAKERS_OWN)) return describesBelonging(statement, register);
+  return placesInUsersLife(statement, register);
 }
 
-export function isDurable(statement: Statement, setting: Setting): boolean {
+function isOfTheMoment(statement: Statement, register: Register): boolean {
   const { words, subject, verb, complement } = statement;
-  if (hasAny(words, LISTENER) || hasAny(words, CONDITIONS)) return false;
-  if (isAboutTheTask(statement) || isFleeting(statement)) return false;
-  if (hasAny(subject, SPEAKER) || isCompanion(subject)) return isLasting(statement, setting);
-  if (hasAny(subject, SPEAKERS_OWN)) return describesBelonging(statement, setting);
-
-  // "Green is my favourite colour", "Rachel is my manager".
-  const role = complement.filter((word) => !isAdverb(word));
-  const isRole = hasAny(role, topics.ATTRIBUTES) || hasAny(nounPhrase(role), topics.COMPANIONS);
-  return (
-    verb.lemma === "be" &&
-    hasAny(role.slice(0, 3), SPEAKERS_OWN) &&
-    isRole &&
-    subject.some(isSpecific)
-  );
+  if (isHabit(statement) || isIn(verbs.LIKING, verb) || hasAny(subject, topics.ATTRIBUTES)) return false;
+  if (register !== "personal" && hasTaskMatter(words) && !hasAny(words, topics.ACHIEVEMENTS)) return true;
+  if (isMilestone(statement)) return false;
+  const isPossession = verb.lemma === "have" || statement.auxiliaries[0]?.lemma === "have" && verb.normal === "got";
+  const isPassing = isIn(verbs.LIGHT, verb) && hasAny(complement.slice(0, 4), topics.PASSING);
+  // In talk about one's life "right now" means "these days", and last night's party is news.
+  const isNews = register === "personal" && (hasPhrase(words, THESE_DAYS) || (tenseOf(statement) === "past" && verb.lemma !== "be" && !hasAny(words, topics.PASSING)));
+  return isPassing || (isFleeting(statement) && !isPossession && !isNews);
 }
 
-export const isCompanion = (phrase: Words) =>
-  hasAny(phrase, SPEAKERS_OWN) && isIn(topics.COMPANIONS, headOf(phrase));
-
-function isAboutTheTask(statement: Statement): boolean {
-  const { words, verb, subject } = statement;
-  if (isHabit(statement) || isIn(verbs.LIKING, verb) || hasAny(subject, topics.ATTRIBUTES))
-    return false;
-  // Only the head of a compound counts: a "table tennis coach" is no table.
-  return words.some(
-    (word, i) =>
-      word.tag === "NOUN" && isIn(topics.TASK_MATTER, word) && !continuesCompound(words, i + 1),
-  );
-}
-
-const continuesCompound = (words: Words, i: number) =>
-  words[i]?.tag === "NOUN" || (i === words.length - 1 && isGerund(words[i]!));
-
-function isFleeting(statement: Statement): boolean {
-  const { words, verb, complement } = statement;
-  if (isHabit(statement) || isIn(verbs.LIKING, verb) || isMilestone(statement)) return false;
-  const opening = complement.slice(0, 4);
-  return (
-    hasPhrase(words, topics.FLEETINGLY) ||
-    (isIn(verbs.LIGHT, verb) && hasAny(opening, topics.PASSING))
-  );
-}
-
-function isLasting(statement: Statement, setting: Setting): boolean {
+function isLasting(statement: Statement, register: Register): boolean {
   const { verb, auxiliaries, complement } = statement;
+  const isPersonal = register === "personal";
   const tense = tenseOf(statement);
-  if (tense === "modal")
-    return hasAny(auxiliaries, CAN) && isIn(verbs.ABILITIES, verb) && hasSubstance(statement);
-  if (tense === "future")
-    return isDated(statement) && hasSubstance(statement) && !isIn(verbs.TINKERING, verb);
-  if (verb.normal === "used" && complement[0]?.normal === "to") return complement.length > 1;
-  if (verb.lemma === "be") return isLastingState(statement);
-  if (isIn(verbs.MENTAL, verb) && complement[0]?.normal !== "after") return false;
-  if (isIn(verbs.WANTING, verb) || !hasSubstance(statement)) return false;
-  if (complement[0]?.normal === "to" && isVerb(complement[1])) {
-    if (verb.lemma === "try") return isIn(verbs.STRIVINGS, complement[1]) || isHabit(statement);
-    if (verb.lemma === "have") return isHabit(statement);
+  if (tense === "modal") {
+    const isAbility = auxiliaries[0]?.normal === "can" && (isIn(verbs.ABILITIES, verb) || (isPersonal && hasAny(auxiliaries, NEGATIONS) && !isIn(verbs.MENTAL, verb)));
+    return isAbility && hasSubstance(statement);
   }
-  if (isHabit(statement) || isMilestone(statement)) return true;
-  if (isIn(verbs.TINKERING, verb)) return false;
+  if (verb.normal === "used" && complement[0]?.normal === "to") return complement.length > 1;
+  if (verb.lemma === "be" && tense !== "future") return isLastingState(statement, register);
+  if (isPassingThought(statement, register) || !hasSubstance(statement)) return false;
+  if (isIn(verbs.LIKING, verb)) return isTaste(statement, register);
+  if (isPersonal) return tense !== "future" || !hasAny(complement, topics.TASK_MATTER);
 
+  if (complement[0]?.normal === "to" && isVerb(complement[1]) && isIn(verbs.CATENATIVES, verb)) {
+    return isIn(verbs.STRIVINGS, complement[1]) || isIn(verbs.LIFE_EVENTS, complement[1]) || isHabit(statement) || (verb.lemma !== "have" && isDated(statement));
+  }
+  if (isMilestone(statement)) return tense !== "future" || isDated(statement);
+  if (isIn(verbs.TINKERING, verb) && !(tense === "present" && isHabit(statement))) return false;
   switch (tense) {
     case "present":
-      return !(verb.lemma === "keep" && complement[0] && isGerund(complement[0]));
+      return isHabit(statement) || isStandingFact(statement, register);
     case "progressive":
-      return (
-        isIn(verbs.UNDERTAKINGS, verb) || isDated(statement) || hasAny(complement, topics.PROJECTS)
-      );
+      return isHabit(statement) || isUndertaking(statement);
     case "perfect":
-      return (
-        !setting.isTask ||
-        isAnchored(statement) ||
-        isGerund(verb) ||
-        complement.some(({ tag }) => tag === "NUM")
-      );
+      return isGerund(verb) || isHabit(statement) || isAnchored(statement) || complement.some(isNumber);
     case "past":
-      return !setting.isTask || isAnchored(statement);
+      return isAnchored(statement);
+    case "future":
+      return isDated(statement);
   }
 }
 
-const CAN = new Set(["can"]);
+function isPassingThought(statement: Statement, register: Register): boolean {
+  const { verb, complement } = statement;
+  if (verb.lemma === "need" && register === "personal") return !complement[0] || !isNumber(complement[0]);
+  if (isIn(verbs.WANTING, verb)) return register !== "personal" || hasAny(statement.subject, SPEAKER);
+  if (opensWith([verb, ...complement], verbs.NOT_MENTAL)) return false;
+  if (register === "personal" && opensWith([verb, ...complement], verbs.INTENDING)) return false;
+  return isIn(verbs.MENTAL, verb);
+}
+
+/** "I like the ending" is about a draft. */
+function isTaste({ complement }: Statement, register: Register): boolean {
+  const [first] = complement;
+  if (first?.normal === "to" && isIn(verbs.MENTAL, complement[1])) return false;
+  if (register === "personal" || complement.some(isName)) return true;
+  const pointsAtDraft = /^(?:the|how|what|where)$/.test(first?.normal ?? "");
+  return !pointsAtDraft || (register === "neutral" && !hasAny(complement, topics.DRAFT_PARTS) && !hasTaskMatter(complement));
+}
+
+/** The simple present states habits, except in step-by-step narration, whose objects are definite. */
+function isStandingFact(statement: Statement, register: Register): boolean {
+  const { verb, complement } = statement;
+  if (verb.lemma === "have" || verb.normal === "got") {
+    const isOwned = hasAny(complement, topics.POSSESSIONS) || hasAny(complement, topics.ATTRIBUTES);
+    const object = nounPhrase(complement);
+    const isNamed = object.some(isTrait) || (object.length > 0 && isName(object.at(-1)!));
+    return isOwned || isNamed || isAnchored(statement) || (register === "neutral" && complement.some(isNumber) && !complement.some(isTime));
+  }
+  if (isIn(verbs.BIOGRAPHICAL, verb) || opensWith([verb, ...complement], verbs.NOT_MENTAL) || hasAny(statement.words, topics.COMPANIONS)) return true;
+  const isDefinite = complement.some(({ normal }) => normal === "the" || normal === "my");
+  return register === "neutral" && !isDefinite && !isIn(verbs.LIGHT, verb);
+}
+
+function isUndertaking(statement: Statement): boolean {
+  const { verb, complement } = statement;
+  if (isIn(verbs.UNDERTAKINGS, verb) || isDated(statement)) return true;
+  const isNamed = isIn(verbs.ENCOUNTERING, verb) && complement.some(isName);
+  return isNamed || hasAny(complement, topics.PROJECTS);
+}
 
 /** "I am…": a role, a trait, an age or a place, and not a mood. */
-function isLastingState(statement: Statement): boolean {
-  const predicate = statement.complement.slice(
-    Math.max(
-      0,
-      statement.complement.findIndex((word) => !isAdverb(word) || isIn(topics.TRAITS, word)),
-    ),
-  );
+function isLastingState(statement: Statement, register: Register): boolean {
+  const start = statement.complement.findIndex((word) => !isAdverb(word) || isTrait(word));
+  const predicate = statement.complement.slice(Math.max(0, start));
   const [first] = predicate;
-  if (!first) return false;
-  if (hasAny(predicate.slice(0, 2), topics.TRAITS) || first.tag === "NUM" || first.tag === "PROPN")
-    return true;
+  if (!first || opensWith(predicate, topics.DEGREES)) return false;
+  if (predicate.slice(0, 2).some(isTrait) || first.tag === "NUM" || first.tag === "PROPN") return true;
   if (opensWith(predicate, topics.LEANINGS)) return predicate.some(isSpecific);
-  if (first.tag === "ADP")
-    return isDated(statement) || isHabit(statement) || predicate.some(({ tag }) => tag === "PROPN");
-  const role = nounPhrase(predicate);
-  if (first.tag === "DET")
-    return (
-      (role.length > 0 ? role : predicate).some(isSpecific) ||
-      (predicate[2]?.normal === "of" && predicate.some(isSpecific))
-    );
-  return (
-    (first.tag === "NOUN" && predicate[1]?.normal === "of") ||
-    (isHabit(statement) && hasSubstance(statement))
-  );
+  if (hasAny(predicate.slice(0, 2), topics.REACTIONS)) return false;
+  if (register === "personal") return predicate.some(isSpecific) || !hasAny(statement.subject, SPEAKER);
+  if (first.tag === "DET") return predicate.slice(0, 5).some(isSpecific);
+  if (first.tag === "ADP") return isDated(statement) || isHabit(statement) || predicate.some((word) => isName(word) || isNumber(word));
+  return (first.tag === "NOUN" && predicate[1]?.normal === "of") || (isHabit(statement) && hasSubstance(statement));
 }
 
 /** "My car is a Volvo" lasts. "My car won't start" does not. */
-function describesBelonging(statement: Statement, setting: Setting): boolean {
+function describesBelonging(statement: Statement, register: Register): boolean {
   const { subject, verb, complement } = statement;
-  if (tenseOf(statement) === "modal" || complement.length === 0) return false;
-  if (hasAny(subject, topics.FAVOURITES) || isIn(topics.IDENTIFIERS, headOf(subject)))
-    return verb.lemma === "be";
-  if (!subject.some(isSpecific)) return false;
-  if (isIn(topics.ATTRIBUTES, headOf(subject)))
-    return (verb.lemma === "be" && complement[0]?.normal === "to") || isLasting(statement, setting);
-  if (hasAny(statement.auxiliaries, NEGATIONS)) return false;
-  return verb.lemma === "be"
-    ? isLastingState(statement)
-    : !setting.isTask && isAnchored(statement) && isLasting(statement, setting);
+  const head = headOf(subject);
+  if (tenseOf(statement) === "modal" || complement.length === 0 || !subject.some(isSpecific) && !hasAny(subject, topics.FAVOURITES)) return false;
+  if (hasAny(subject, topics.FAVOURITES) || isIn(topics.IDENTIFIERS, head)) {
+    if (verb.lemma === "be") return register === "personal" || !hasAny(complement, topics.PASSING);
+  }
+  if (isIn(verbs.MENTAL, head) || isIn(topics.TASK_MATTER, head)) return false;
+  if (isIn(topics.ATTRIBUTES, head) && verb.lemma === "be" && complement[0]?.normal === "to") return true;
+  if (register === "personal" || isIn(topics.ATTRIBUTES, head)) return isLasting(statement, register);
+  return verb.lemma === "be" && complement[0]?.tag !== "ADP" ? isLastingState(statement, register) : isDated(statement) && isLasting(statement, register);
 }
 
-const isTimeWord = (word: Word) =>
-  [topics.PERIODS, topics.HOURS, topics.WEEKDAYS].some((set) => isIn(set, word));
-
-const isSpecific = (word: Word) =>
-  (isNoun(word) && !isIn(VAGUE, word)) || isIn(topics.TRAITS, word);
-
-const hasSubstance = ({ verb, complement }: Statement) =>
-  complement.some(isSpecific) ||
-  isIn(verbs.SELF_SUFFICIENT, verb) ||
-  ((isIn(verbs.LIKING, verb) || verb.lemma === "work") &&
-    complement.some(({ tag }) => /VERB|ADV|ADJ/.test(tag))) ||
-  complement.some((word) => isIn(verbs.SELF_SUFFICIENT, word));
-
-const isHabit = ({ words }: Statement) =>
-  hasAny(words, topics.HABITUALLY) ||
-  words.some(
-    (word, i) =>
-      isTimeWord(word) &&
-      (/^(?:a|per|each)$/.test(words[i - 1]?.normal ?? "")
-        ? i > 3 && /^(?:times|once|twice|days|hours)$/.test(words[i - 2]!.normal)
-        : word.normal.endsWith("s") &&
-          (isIn(topics.WEEKDAYS, word) || /^(?:on|most)$/.test(words[i - 1]?.normal ?? ""))),
-  );
-
-const isMilestone = ({ verb, complement }: Statement) =>
-  isIn(verbs.LIFE_EVENTS, verb) ||
-  (isIn(verbs.LIGHT, verb) && hasAny(complement.slice(0, 2), topics.TRAITS) && !isPlural(verb));
-
-export const isDated = ({ words }: Statement) =>
-  words.some(
-    (word) =>
-      isIn(topics.PERIODS, word) ||
-      isIn(topics.WEEKDAYS, word) ||
-      (isIn(topics.MONTHS, word) && !isVerb(word)) ||
-      /^(?:yesterday|recently|ago|(?:19|20)\d\d)$/.test(word.normal),
-  );
-
-/** Tied to a time, a name or somebody close, and so more than a step in the task. */
-const isAnchored = (statement: Statement) =>
-  isDated(statement) ||
-  hasAny(statement.words, topics.COMPANIONS) ||
-  statement.complement.some(
-    (word, i, all) => word.tag === "PROPN" && /^(?:at|in|to|from)$/.test(all[i - 1]?.normal ?? ""),
-  );
+/** "Green is my favourite colour", "Rachel is my manager", "Knitting keeps me calm". */
+function placesInUsersLife(statement: Statement, register: Register): boolean {
+  const { subject, verb, complement } = statement;
+  if (!subject.some((word) => isSpecific(word) || isGerund(word) || word.tag === "ADJ") || tenseOf(statement) === "modal") return false;
+  if (register === "personal") return hasAny(statement.words, FIRST_PERSON) && !isIn(verbs.MENTAL, verb);
+  const isRole = hasAny(complement, topics.ATTRIBUTES) || hasAny(complement.slice(0, 4), topics.COMPANIONS);
+  return verb.lemma === "be" && hasAny(complement.slice(0, 4), SPEAKERS_OWN) && isRole;
+}

@@ -6,7 +6,7 @@ import { Background } from "./background.ts";
 import { readerWith, type Reader } from "./grammar/tagging.ts";
 import { inEarnest, isInRole } from "./pretence.ts";
 import { Reading } from "./reading.ts";
-import { asksForWork } from "./requests.ts";
+import { registerOf } from "./register.ts";
 
 /** People speak of themselves at the start and the end of a long message. */
 const EDGE_CHARACTERS = 4_000;
@@ -30,8 +30,9 @@ function findingsIn(utterance: Utterance, read: Reader): Finding[] {
   const text = edgesOf(utterance.text);
   const before = utterance.before.map((turn) => ({ ...turn, text: edgesOf(turn.text) }));
   const sentences = inEarnest(read(text), isInRole(before));
-  const message = { text, sentences, isTask: sentences.some(asksForWork) };
-  return new Reading(message, new Background(before, utterance.author, read), read).findings();
+  const background = new Background(before, utterance.author, read);
+  const register = registerOf(sentences, background);
+  return new Reading({ text, sentences, register }, background, read).findings();
 }
 
 /** The text without its middle, cut between sentences. */

@@ -3,16 +3,24 @@ import { nounPhrase } from "./grammar/statement.ts";
 import { hasAny, isIn, isPlural, textOf, type Words } from "./grammar/words.ts";
 import { SPEAKERS_OWN } from "./lexicon/function-words.ts";
 import { wordSet } from "./lexicon/notation.ts";
-import { COMPANIONS, RESTRICTIONS } from "./lexicon/topics.ts";
+import { COMPANIONS, POSSESSIONS, RESTRICTIONS } from "./lexicon/topics.ts";
+import type { Register } from "./register.ts";
 
 /** After "as a", these name nobody's role in life. */
 const NOT_ROLES = wordSet(`result rule start example aside reminder bonus test joke matter side
   follow-up user customer admin child kid teenager teen boy girl alternative exercise experiment note`);
 
-export function presupposedBy(words: Words): string[] {
+/** Nearly everybody has these. */
+const UNREMARKABLE = wordSet(`mother mom mum mommy father dad parent family friend neighbour neighbor
+  boss manager colleague coworker co-worker doctor dentist grandmother grandma grandfather grandpa
+  grandparent baby ex job house yard laptop`);
+
+const UNCOUNTED = wordSet("diabetes asthma dyslexia adhd anxiety depression");
+
+export function presupposedBy(words: Words, register: Register): string[] {
   return [
     ...roleIn(words),
-    ...words.flatMap((word, i) => (isIn(SPEAKERS_OWN, word) ? belongingIn(words.slice(i)) : [])),
+    ...words.flatMap((word, i) => (isIn(SPEAKERS_OWN, word) ? belongingIn(words.slice(i), register) : [])),
   ];
 }
 
@@ -24,13 +32,13 @@ export function roleIn(words: Words): string[] {
 }
 
 /** "my dog Rex", "my 6-year-old son", "my nut allergy" */
-function belongingIn(words: Words): string[] {
+function belongingIn(words: Words, register: Register): string[] {
   const phrase = nounPhrase(words);
   const at = phrase.findIndex(
-    (word) => word.tag === "NOUN" && (isIn(COMPANIONS, word) || isIn(RESTRICTIONS, word)),
+    (word) => word.tag === "NOUN" && [COMPANIONS, RESTRICTIONS, POSSESSIONS].some((set) => isIn(set, word)),
   );
   const head = phrase[at];
-  if (!head || isPlural(head) || phrase[at + 1]?.normal === "'s" || phrase[at + 1]?.tag === "NOUN")
+  if (!head || phrase.slice(0, at).some(({ normal }) => normal === "'s") || phrase[at + 1]?.tag === "NOUN")
     return [];
   const described = textOf(phrase.slice(1, at + 1));
   const name =
@@ -39,10 +47,11 @@ function belongingIn(words: Words): string[] {
         ? at + 2
         : at + 1
     ];
-  if (name?.tag === "PROPN" && /^\p{Lu}\p{Ll}+$/u.test(name.text) && !/day$/.test(name.text))
+  if (name?.tag === "PROPN" && isIn(COMPANIONS, head) && !isPlural(head) && /^\p{Lu}\p{Ll}+$/u.test(name.text) && !/day$/.test(name.text))
     return [`${name.text} is my ${described}`];
-  const saysMore = /-old\b|allergy|intolerance/.test(described);
-  return saysMore
-    ? [`I have ${/^(?:[aeiou8]|1[18]\D)/.test(described) ? "an" : "a"} ${described}`]
-    : [];
+  const isTelling = /-old\b|allergy|intolerance/.test(described) || (register === "personal" && !isIn(UNREMARKABLE, head));
+  const modifiers = phrase.slice(1, at).filter(({ tag, normal }) => tag !== "ADJ" || normal.endsWith("-old"));
+  const thing = textOf([...modifiers, head]);
+  const article = isPlural(head) || isIn(UNCOUNTED, head) ? "" : /^(?:[aeiou8]|1[18]\D)/.test(thing) ? "an " : "a ";
+  return isTelling ? [`I have ${article}${thing}`] : [];
 }

@@ -1,20 +1,26 @@
 import type { Fact, Finding } from "../../../domain/ports/learning.ts";
-import { completedAnswer } from "./answers.ts";
+import { completedAnswer, topicAskedAbout } from "./answers.ts";
 import type { Background } from "./background.ts";
-import { afterCorrectionCue, amended, contrastIn, type Contrast } from "./corrections.ts";
-import { isDurable, type Setting } from "./durability.ts";
+import { afterCorrectionCue, amended, contrastIn, correctsFigure, type Contrast } from "./corrections.ts";
+import { isDurable } from "./durability.ts";
+import { asserted } from "./grammar/assertion.ts";
 import { clausesOf, type Clause } from "./grammar/clauses.ts";
 import { parse, type Statement } from "./grammar/statement.ts";
 import type { Reader } from "./grammar/tagging.ts";
 import { SECRET } from "./grammar/tokens.ts";
-import { asSentence, hasAny, quoteOf, textOf, type Words } from "./grammar/words.ts";
+import { asSentence, hasAny, hasPhrase, quoteOf, textOf, type Words } from "./grammar/words.ts";
 import { kindOf } from "./kinds.ts";
+import { isSpecific } from "./evidence.ts";
+import { ASIDES } from "./lexicon/cues.ts";
 import { ANAPHORS } from "./lexicon/function-words.ts";
+import { WORK_IN_HAND } from "./lexicon/topics.ts";
 import { presupposedBy } from "./presupposed.ts";
-import { peopleIn, standingAlone, topicOf } from "./references.ts";
+import { peopleIn, soleBelongingIn, standingAlone, topicOf } from "./references.ts";
+import type { Register } from "./register.ts";
 import { standingInstruction, toForget, toRemember } from "./requests.ts";
 
-export interface Message extends Setting {
+export interface Message {
+  readonly register: Register;
   readonly text: string;
   readonly sentences: readonly Words[];
 }
@@ -29,6 +35,7 @@ export class Reading {
   readonly #stated = new Map<Words, Fact>();
   #topic: Words | undefined;
   #passedOver: Clause | undefined;
+  #register: Register;
   #isCorrecting = false;
   #mustRemember = false;
 
@@ -36,6 +43,7 @@ export class Reading {
     this.#message = message;
     this.#background = background;
     this.#read = read;
+    this.#register = message.register;
   }
 
   findings(): Finding[] {
@@ -48,14 +56,19 @@ export class Reading {
 
   #readShortAnswer(): void {
     const [reply] = this.#message.sentences;
-    const question = reply && reply.length <= 10 ? this.#background.question() : undefined;
-    const answer = question && completedAnswer(question, reply!);
+    const question = reply && this.#background.question();
+    if (!question) return;
+    this.#topic = topicAskedAbout(question);
+    const answer = completedAnswer(question, reply!);
     if (answer) this.#keepImplied(answer, reply!);
   }
 
   #readSentence(sentence: Words): void {
     const corrected = afterCorrectionCue(sentence);
     if (corrected) this.#isCorrecting = true;
+    // An aside steps out of the task.
+    const isAside = hasPhrase(sentence, ASIDES) && !hasAny(sentence, WORK_IN_HAND);
+    this.#register = isAside ? "personal" : this.#message.register;
     const body = corrected ?? sentence;
     if (body.length === 0) return;
 
@@ -114,14 +127,14 @@ export class Reading {
       (this.#isCorrecting || contrast.wrong) &&
       this.#amend(contrast, words);
     const isKept = isAmendment || (mood === "statement" && this.#readStatement(contrast, words));
-    if (!isKept) for (const fact of presupposedBy(words)) this.#keepImplied(fact, words);
-    if (mood !== "statement") this.#topic = undefined;
+    if (!isKept) for (const fact of presupposedBy(words, this.#register)) this.#keepImplied(fact, words);
+    if (!isKept && words.some(isSpecific)) this.#topic = soleBelongingIn(words);
     this.#passedOver = !isKept && mood === "statement" && parse(words) ? clause : undefined;
     this.#people.push(...peopleIn(words));
   }
 
   #readStatement({ right, wrong }: Contrast, source: Words): boolean {
-    const parsed = parse(right);
+    const parsed = parse(asserted(right));
     const people =
       this.#people.length > 0 || !hasAny(right, ANAPHORS)
         ? this.#people
@@ -130,9 +143,9 @@ export class Reading {
     const corrects = wrong ? textOf(wrong) : this.#isCorrecting ? "" : undefined;
     const isKept =
       statement !== undefined &&
-      isDurable(statement, this.#message) &&
+      (isDurable(statement, this.#register) || (wrong !== undefined && correctsFigure(statement))) &&
       !this.#background.echoes(textOf(source));
-    this.#topic = isKept ? topicOf(statement) : undefined;
+    if (isKept) this.#topic = topicOf(statement);
     if (isKept) this.#keepStatement(statement, source, corrects);
     else if (this.#mustRemember)
       this.#keep(
@@ -161,7 +174,7 @@ export class Reading {
   #keepImplied(text: string, source: Words, corrects?: string): void {
     const parsed = parse(this.#read(text)[0] ?? []);
     const statement = parsed && standingAlone(parsed, { people: [] });
-    if (statement && isDurable(statement, this.#message))
+    if (statement && isDurable(statement, this.#register))
       this.#keepStatement(statement, source, corrects);
   }
 

@@ -1,19 +1,19 @@
 /** Makes a statement stand alone: pronouns are replaced where just one thing fits them. */
-import { isCompanion } from "./durability.ts";
-import { headOf, nounPhrase, parse, type Statement } from "./grammar/statement.ts";
+import { isCompanion, isTime } from "./evidence.ts";
+import { headOf, nounPhrase, parse, subjectEnd, tenseOf, type Statement } from "./grammar/statement.ts";
 import {
   hasAny,
   isIn,
   isNoun,
   isPlural,
-  isVerb,
+  
   supplied,
-  textOf,
+  
   type Word,
   type Words,
 } from "./grammar/words.ts";
 import { ANAPHORS, ARTICLES, POINTERS, SPEAKERS_OWN, VAGUE } from "./lexicon/function-words.ts";
-import { COMPANIONS, HOURS, MEN, MONTHS, PERIODS, WEEKDAYS, WOMEN } from "./lexicon/topics.ts";
+import { COMPANIONS, MEN, WOMEN } from "./lexicon/topics.ts";
 import { LIGHT } from "./lexicon/verbs.ts";
 
 /** What a pronoun could point back to. */
@@ -36,6 +36,12 @@ export function peopleIn(words: Words): Words[] {
   });
 }
 
+/** The one thing of the user's that the words name. */
+export function soleBelongingIn(words: Words): Words | undefined {
+  const owned = words.flatMap((word, i) => (isIn(SPEAKERS_OWN, word) ? [nounPhrase(words.slice(i))] : []));
+  return owned.length === 1 && owned[0]!.length > 0 ? owned[0] : undefined;
+}
+
 /** The object of a statement, where it has only one. */
 export function topicOf({ verb, complement }: Statement): Words | undefined {
   const start = complement[0]?.tag === "ADP" ? 1 : 0;
@@ -50,9 +56,13 @@ export function topicOf({ verb, complement }: Statement): Words | undefined {
 export function standingAlone(statement: Statement, mentions: Mentions): Statement | undefined {
   const words: Word[] = [];
   for (const [i, word] of statement.words.entries()) {
-    if (pointsOutside(statement.words, i)) return undefined;
-    const isExplained = words.some((earlier) => isNoun(earlier) && !isTime(earlier));
-    if (!ANAPHORS.has(word.normal) || isExplained) {
+    const isExplained = words.some((earlier) => isNoun(earlier) && !isTime(earlier) && !isIn(VAGUE, earlier));
+    if (pointsOutside(statement.words, i) && !(isExplained && (word.normal === "here" || (word.normal === "that" && !isNoun(statement.words[i + 1]))))) return undefined;
+    if (word.normal === "ones" && !isExplained && mentions.topic && isPlural(mentions.topic.at(-1)!)) {
+      words.push(supplied(mentions.topic.at(-1)!.text, "NOUN"));
+      continue;
+    }
+    if (!ANAPHORS.has(word.normal) || word.text === "IT" || isExplained) {
       const followsName = words.at(-1) !== statement.words[i - 1] && word.tag === "AUX";
       words.push(followsName ? { ...word, text: word.normal, spaceBefore: " " } : word);
       continue;
@@ -76,15 +86,16 @@ function referentOf(
   const next = statement.words[statement.words.indexOf(pronoun) + 1];
   if (/^(?:he|him|his|she|her)$/.test(pronoun.normal)) {
     const otherSex = /^h[ei][ms]?$/.test(pronoun.normal) ? WOMEN : MEN;
-    const fitting = people.filter(
-      (person) => !hasAny(person, otherSex) && !isPlural(headOf(person)!),
-    );
-    if (new Set(fitting.map((person) => textOf([headOf(person)!]))).size !== 1) return undefined;
+    const person = theOnly(people.filter((one) => !hasAny(one, otherSex) && !isPlural(headOf(one)!)));
+    if (!person) return undefined;
     const owns =
       pronoun.normal === "his" ||
       (pronoun.normal === "her" && nounPhrase([next ?? pronoun]).length > 0) ||
       (pronoun.normal === "her" && next?.tag === "ADJ");
-    return owns ? [...fitting[0]!, { ...supplied("'s", "PART"), spaceBefore: "" }] : fitting[0];
+    return owns ? [...person, { ...supplied("'s", "PART"), spaceBefore: "" }] : person;
+  }
+  if (/^the[ym]$/.test(pronoun.normal) && !(topic && isPlural(topic.at(-1)!))) {
+    return theOnly(people.filter((person) => isPlural(headOf(person)!)));
   }
   if (!topic) return undefined;
   if (pronoun.normal === "there") {
@@ -97,17 +108,19 @@ function referentOf(
     /^(?:its|their)$/.test(pronoun.normal)
   )
     return undefined;
-  if (statement.subject.includes(pronoun)) return isCompanion(topic) ? topic : undefined;
+  if (statement.subject.includes(pronoun)) {
+    const isDummy = /^(?:is|was|has)$/.test(next?.normal ?? "") && statement.complement.some(({ normal }) => /^(?:to|that|when|how|since)$/.test(normal));
+    const isPlain = pronoun.normal === "they" || (!isDummy && tenseOf(statement) === "present" && statement.verb.lemma !== "be");
+    return isCompanion(topic) || isPlain ? topic : undefined;
+  }
   // "I made it", "I find it hard" and "I love it when…" point at nothing.
-  const isDummy =
-    isIn(LIGHT, statement.verb) ||
+  const isDummy = (pronoun.normal === "it" && isIn(LIGHT, statement.verb)) ||
     next?.tag === "ADJ" ||
     /^(?:when|that|to|if|here)$/.test(next?.normal ?? "");
   return isDummy ? undefined : topic;
 }
 
-const isTime = (word: Word | undefined) =>
-  [PERIODS, HOURS, WEEKDAYS, MONTHS].some((set) => isIn(set, word));
+const theOnly = (people: readonly Words[]) => new Set(people.map((person) => headOf(person)!.normal)).size === 1 ? people[0] : undefined;
 
 /** "This", "those" and "here", unless they name a time or open a clause. */
 function pointsOutside(words: Words, i: number): boolean {
@@ -116,8 +129,6 @@ function pointsOutside(words: Words, i: number): boolean {
     return false;
   if (word.normal === "here") return !words.some(({ tag }) => tag === "PROPN");
   if (word.normal !== "that") return true;
-  const opensClause =
-    next !== undefined &&
-    (isNoun(previous) ? isVerb(next) || next.tag !== "NOUN" : /PRON|DET|NUM/.test(next.tag));
+  const opensClause = next !== undefined && previous?.tag !== "ADP" && (isNoun(previous) ? next.tag !== "NOUN" : /PRON|NUM/.test(next.tag) || subjectEnd(words, i + 1) !== undefined);
   return !opensClause && !/^(?:much|often)$/.test(next?.normal ?? "");
 }

@@ -1,5 +1,5 @@
 /** What the user asks of the assistant's memory and manner. */
-import { clausesOf, isCommand, withoutOpeners } from "./grammar/clauses.ts";
+import {  isCommand, withoutOpeners } from "./grammar/clauses.ts";
 import { parse } from "./grammar/statement.ts";
 import {
   after,
@@ -19,7 +19,7 @@ import * as cues from "./lexicon/cues.ts";
 import {
   CONDITIONS,
   FIRST_PERSON,
-  LISTENER,
+  
   QUESTION_WORDS,
   SUBORDINATORS,
 } from "./lexicon/function-words.ts";
@@ -41,6 +41,8 @@ export function toRemember(words: Words): Words | undefined {
   if (!rest || isAsked(words)) return undefined;
   if (isIn(QUESTION_WORDS, rest[0]) && !rest.some(({ normal }) => normal === ",")) return undefined;
   const content = after(rest, cues.FOR_LATER) ?? rest;
+  // "Don't forget the semicolon" names a thing, and states nothing.
+  if (content.length > 0 && content.length <= 3 && content[0]!.tag === "DET" && !content.some(isVerb)) return undefined;
   return (content.length > 0 ? toRemember(content) : undefined) ?? withoutOpeners(content);
 }
 
@@ -116,12 +118,4 @@ export function standingInstruction(words: Words): Words | undefined {
     (command[0]?.normal === "stop" &&
       (hasAny(command, ANSWER_STYLE) || /^(?:apologi[sz]ing|calling)$/.test(command[1]!.normal)));
   return isStanding ? request : undefined;
-}
-
-/** Whether a sentence asks for something, as opposed to chatting or asking after the listener. */
-export function asksForWork(sentence: Words): boolean {
-  if (hasPhrase(sentence, cues.SEEKING_HELP)) return true;
-  return clausesOf(sentence).some(
-    ({ words, mood }) => mood === "command" || (mood === "question" && !hasAny(words, LISTENER)),
-  );
 }

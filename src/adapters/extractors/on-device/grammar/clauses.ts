@@ -2,16 +2,14 @@ import { CLOSERS, FRAMES, OPENERS } from "../lexicon/cues.ts";
 import {
   AUXILIARIES,
   COORDINATORS,
-  QUESTION_WORDS,
+  QUESTION_WORDS, SPEAKER,
   SUBJECT_PRONOUNS,
-  SUBORDINATORS,
-} from "../lexicon/function-words.ts";
-import { COMMANDS, EVERYDAY } from "../lexicon/verbs.ts";
+  SUBORDINATORS, TIME_OPENERS, VAGUE, EMBEDDING, } from "../lexicon/function-words.ts";
+import { COMMANDS, EVERYDAY, REPORTING } from "../lexicon/verbs.ts";
 import { isGerund, isPastForm, parse, subjectEnd, tenseOf } from "./statement.ts";
 import { isAdverb } from "./tagging.ts";
 import {
-  after,
-  isIn,
+  after, hasAny, isIn,
   isNoun,
   isPunctuation,
   isVerb,
@@ -47,7 +45,7 @@ export function clausesOf(sentence: Words): Clause[] {
     if (carried) {
       close(false);
       [open, link] = [carried, word.normal];
-    } else if (runsIntoQuestion(open, sentence.slice(i))) {
+    } else if (runsIntoQuestion(open, sentence.slice(i)) || runsIntoStatement(open, sentence.slice(i))) {
       close(false);
       [open, link] = [[word], undefined];
     } else {
@@ -75,19 +73,19 @@ function nextClauseOpening(open: Words, rest: Words): Words | undefined {
     !current.some(({ normal }) => normal === ",")
   )
     return undefined;
+  // What somebody says runs to the end of the sentence.
+  if (statement && isIn(REPORTING, statement.verb) && !isIn(SPEAKER, statement.subject[0]) && !isQuestion(next)) return undefined;
   if (statement && sharesSubject(statement.words, joint, next)) return statement.subject;
   if (
     isQuestion(next) ||
     (isCommand(next) && (isPunctuation(rest[0]) || joint === "so" || rest[1]?.normal === "please"))
   )
     return [];
-  if (!statement && !current.some(isVerb))
-    return isAdverbial(current) ||
-      !startsStatement(next, true) ||
-      joint === "and" ||
-      current[0]?.normal === "my"
-      ? undefined
-      : [];
+  if (!statement && !current.some(isVerb)) {
+    // "In May, I…", "Tom and I…" and "My sister, Anna, …" are each one clause.
+    const leadsIn = joint === "," ? isAdverbial(current) || current[0]?.normal === "my" : joint === "and" && !isPunctuation(open.at(-1));
+    return !leadsIn && startsStatement(next, true) ? [] : undefined;
+  }
 
   const saysWhen =
     joint === "since" &&
@@ -105,6 +103,7 @@ function startsStatement(words: Words, isSetOff: boolean): boolean {
   if (!statement) return false;
   const { fronted, subject } = statement;
   if (isIn(SUBORDINATORS, fronted[0])) return isSetOff;
+  if (fronted.at(-1)?.normal === ",") return isAdverbial(fronted);
   if (fronted.length > 0 && !isAdverbial(fronted)) return false;
   if (isIn(SUBJECT_PRONOUNS, subject[0])) return true;
   const isList = subject.some(({ normal }) => normal === "and" || normal === ",");
@@ -112,10 +111,7 @@ function startsStatement(words: Words, isSetOff: boolean): boolean {
 }
 
 const isAdverbial = (words: Words) =>
-  words[0]?.tag === "ADP" ||
-  isAdverb(words[0]) ||
-  /^(?:last|next|this|every|yesterday|today|tomorrow|since)$/.test(words[0]?.normal ?? "") ||
-  words.at(-1)?.normal === "ago";
+  (words[0]?.tag === "ADP" && words.length > 1) || (words.length <= 2 && words.every(isAdverb)) || isIn(TIME_OPENERS, words[0]) || words.at(-1)?.normal === "ago";
 
 /** "I live in Bergen and work at Norrvik": the second verb is in the form of the first. */
 function sharesSubject(current: Words, joint: string, next: Words): boolean {
@@ -166,6 +162,15 @@ function runsIntoQuestion(open: Words, rest: Words): boolean {
     ? isIn(AUXILIARIES, second) && /^(?:i|you|we|some)$/.test(third?.normal ?? "")
     : /^(?:can|could|would) you$/.test(`${first?.normal} ${second?.normal}`);
   return isInverted && parse(withoutMarkers(open)) !== undefined;
+}
+
+/** "that sounds fun i play chess too", but not "that is the game I play". */
+function runsIntoStatement(open: Words, rest: Words): boolean {
+  const last = open.at(-1);
+  if (!last || !/^(?:i|my)$/.test(rest[0]!.normal) || !/ADJ|NOUN|PROPN|INTJ/.test(last.tag)) return false;
+  const mayTakeClause = isIn(VAGUE, last) || isIn(EMBEDDING, last) || open.slice(-4).some(({ tag }) => tag === "DET" && isNoun(last));
+  const current = parse(withoutOpeners(open));
+  return !mayTakeClause && current !== undefined && !isIn(SUBORDINATORS, current.words[0]) && !hasAny(current.words, REPORTING) && parse(rest)?.fronted.length === 0;
 }
 
 function isQuestion(words: Words): boolean {

@@ -71,6 +71,7 @@ function subjectStart(words: Words): number {
 
 /** Where the subject that begins at `start` gives way to its verb. */
 export function subjectEnd(words: Words, start: number): number | undefined {
+  if (words[start]?.normal === "me" && words[start + 1]?.normal === "and") return subjectEnd(words, start + 2);
   const first = words[start];
   if (!first) return undefined;
   const verbFollows = (at: number) => {

@@ -99,6 +99,7 @@ function certainTag(word: Word, i: number, words: Words): string | undefined {
   const isAfterDo =
     words[lead]?.lemma === "do" && previous?.normal === "not" && word.tag !== "PRON";
   if (isAfterSubject || isAfterDo) return "VERB";
+  if (word.normal.endsWith("ing") && words[lead]?.lemma === "be" && isIn(SPEAKER, words[lead - 1]) && word.tag === "NOUN") return "VERB";
   const isSecondVerb =
     previous?.normal === "and" &&
     EVERYDAY.has(word.normal) &&

@@ -12,7 +12,7 @@ import { supplied, type Word } from "./words.ts";
 
 export const SECRET = "[secret]";
 
-const QUOTED = /"[^"\n]+"|“[^”\n]+”|`[^`\n]+`|\*[^*\n]+\*/u;
+const QUOTED = /"[^"\n]+"|“[^”\n]+”|`[^`\n]+`|(?<!\S)\*[^*\n]+\*(?!\*)/u;
 const INITIALS = /(?:\p{L}\.){2,}/u;
 const WORD =
   /(?:[$€£#@~]|(?<!\S)\.)?[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|[-'’./@_&]+(?=[\p{L}\p{N}])|(?<=\d)[,:](?=\d))*(?:[+#%]+|(?<=s)['’](?= ))?/u;
@@ -49,6 +49,7 @@ function wordsOf(token: string, place: Required<Pick<Word, "span" | "spaceBefore
   });
   if (text === "&") return [word(text, "and")];
   if (!/[\p{L}\p{N}]/u.test(text)) return [word(text, text.replace(/^[-–—]+$/, "-"), "PUNCT")];
+  if (/^\*\S+\*$/.test(text)) return wordsOf(text.slice(1, -1), place);
   if (QUOTED.test(text) || text === SECRET) return [word(text, text, "PROPN")];
 
   const [, stem, clitic] = /^(.+?)(n['’]t|['’](?:m|re|ve|ll|d|s))$/i.exec(text) ?? [];

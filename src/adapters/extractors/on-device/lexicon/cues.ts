@@ -5,7 +5,7 @@ export const YES = phrases("yes|yeah|yep|yup|correct|absolutely|definitely");
 export const NO = phrases("no|nope|nah");
 
 /** They open a clause and add nothing to it. */
-export const OPENERS = phrases(`oh|ah|um|uh|hmm|wow|hey|hi|hello|ok|okay|well|so|and|but|also|plus,
+export const OPENERS = phrases(`oh|ah|um|uh|hm|hmm|hmmm|ya|yea|omg|gosh|aw|aww|hahaha|wow|hey|hi|hello|ok|okay|well|so|and|but|also|plus,
   yes|yeah|yep|yup|nope|nah|sure|cool|lol|haha|ha|ugh|oops|wait|sorry|please|anyway|anyways|alright,
   actually|honestly|personally|basically|unfortunately|fortunately|luckily|sadly|thankfully|however,
   btw|fyi|ps|tbh|besides|though|although|because|then|thanks|obviously|definitely|frankly, thank you,
@@ -16,7 +16,8 @@ export const CLOSERS = phrases(`lol|haha|hahaha|lmao|btw|tbh|though|tho|actually
   thanks|honestly|unfortunately|fyi, as well, by the way, you know, i think|guess, to be honest, of course`);
 
 /** They introduce a statement that the speaker stands behind. */
-export const FRAMES = phrases(`i just? realized|realised|remembered|noticed that?,
+export const FRAMES = phrases(`note that, keep|bear in mind that?,
+  i just? realized|realised|remembered|noticed that?,
   i should|must also? mention|add|say|admit that?, i forgot to mention|say that?,
   i am happy|glad|proud|excited|pleased to report|say|share|announce that?, did i mention that?,
   i already? told you that?, you should? know that?, it turns out that?, turns out that?,
@@ -27,7 +28,7 @@ export const POLITE_REQUEST = phrases(`can|could|would|will you please?, i want|
   i would like|prefer you to, make sure to|you, be sure to, you can|should|must, just`);
 
 export const REMEMBER = phrases(`remember|memorize|memorise this|that?, do not ever? forget that?,
-  never forget that?, keep|bear in mind that?, keep this in mind, note that, make|take a? note that?,
+  never forget that?, keep this in mind, make|take a? note that?,
   note|write|jot this|that? down that?, save|store|note this, for future reference, for your records,
   save|add|commit this|that? to your? memory|memories that?, update your memory|memories`);
 export const FOR_LATER = phrases(
@@ -87,11 +88,19 @@ export const OUT_OF_ROLE = phrases(`out of character, ooc, back to reality, in r
 /** What follows them in the message is not claimed to be true. */
 export const SUPPOSING = phrases(`imagine|suppose|assume|assuming|supposing|hypothetically|riddle,
   let us say|imagine|suppose|assume, say i|we|my, what if, in a hypothetical, picture this,
-  in my dream|story|novel, i dreamt|dreamed, i had a dream, once upon a time`);
+  in my dream|story|novel, i dreamt|dreamed, i had a dream, once upon a time, continue|finish the|this|my|our story`);
 export const PUZZLE_QUESTION = phrases(`how many|much|far|fast|old, what|who am i,
   what is the|my probability|total|area|average|speed|perimeter|chance|number`);
 export const RIDDLE_QUESTION = phrases("what|who am i");
 export const JOKING = phrases("just|only kidding|joking, jk");
 
-export const SEEKING_HELP = phrases(`can|could|would you, help me, i need, please, how do|can i,
+export const OFFERING_HELP = phrases(`i help|assist, happy|glad|here to help|assist, here is|are, would you like me,
+  want me to, let me know if, anything else, you can|could use, i apologize, i do for you`);
+export const ASIDES = phrases("by the way, btw, incidentally, fun fact");
+/** What follows them is vouched for, though it is not the main clause. */
+export const VOUCHING = phrases(`i just|really|do|also|still? think|guess|know|believe|suppose|find|swear that?,
+  i feel like, i am so|just|really? glad|happy|lucky|thankful|grateful|sad|excited that?,
+  that|this|which is why, it is funny|good|great|nice|lucky that?, good thing`);
+export const SEEKING_HELP = phrases(`can|could you help|suggest|recommend|give|write|explain|make|show, please help,
+  i need help, how do|can i,
   any idea|ideas|tips|advice|suggestions`);

@@ -35,13 +35,13 @@ export const CONDITIONS = wordSet("if unless whether");
 /** Nouns and pronouns that name nothing in particular. */
 export const VAGUE = wordSet(`thing things stuff something anything nothing everything one ones lot
   lots bit some any few couple way kind sort part idea ideas clue point sense time times moment
-  option options other others rest same both either someone anyone everyone ton tons while fun`);
+  option options other others rest same both either someone anyone everyone ton tons while fun mind gist chance look`);
 
 /** Common in other languages that use this alphabet, and not English words. */
 export const FOREIGN = wordSet(`jeg jag och og ikke inte det ett er är har på til med som av att af
   ich und ist nicht ein eine der das mit bin habe ik het een niet zijn je suis les est une et pas du
   avec dans mon que qui el los las una es por para con muy yo soy tengo mi de la le en il sono che di
-  della gli não uma eu meu em nie jest się że jestem na w z ja se sem ve bir ben saya dan yang`);
+  della gli skal vil kan ikkje mam mamy não uma eu meu em nie jest się że jestem na w z ja se sem ve bir ben saya dan yang`);
 
 /** Contractions typed without their apostrophe, and other shorthand. */
 export const RESPELLINGS: ReadonlyMap<string, string> = new Map([
@@ -72,3 +72,7 @@ export const AFTER_COPULA = wordSet(
 );
 
 export const ABBREVIATIONS = wordSet("mr mrs ms dr prof st mt jr sr vs etc inc approx");
+
+export const TIME_OPENERS = wordSet("last next this every yesterday today tomorrow since back");
+/** A clause that follows one of these completes it: "not sure I can", "the day I left". */
+export const EMBEDDING = wordSet("sure glad afraid likely possible true long much day year people");

@@ -12,14 +12,14 @@ export const COMPANIONS = new Set([
   ...wordSet(`partner spouse ex parent child kid baby toddler twin sibling cousin family grandparent
     grandchild grandkid friend roommate flatmate neighbour neighbor boss manager colleague coworker
     co-worker cofounder co-founder mentor supervisor advisor therapist doctor dentist landlord
-    dog puppy cat kitten pet horse rabbit parrot hamster`),
+    dog puppy cat bird fish kitten pet horse rabbit parrot hamster`),
 ]);
 
 export const IDENTIFIERS = wordSet(`name surname nickname age birthday pronoun pronouns nationality
-  hometown address timezone language job role title occupation profession major degree`);
+  hometown address email timezone language job role title occupation profession major degree`);
 export const FAVOURITES = wordSet("favourite favorite fav fave preferred go-to hobby passion fan");
 export const PROJECTS = wordSet(`project app startup business company novel book thesis dissertation
-  memoir podcast blog website game course degree marathon album screenplay newsletter`);
+  memoir podcast blog website game course degree marathon album screenplay newsletter trip wedding class lesson`);
 /** What a person has just one of, so that saying anything of it says something lasting. */
 export const ATTRIBUTES = new Set([
   ...IDENTIFIERS,
@@ -32,7 +32,7 @@ export const ATTRIBUTES = new Set([
 export const RESTRICTIONS = wordSet(`allergic allergy intolerant intolerance vegan vegetarian
   pescatarian coeliac celiac diabetic diabetes asthma asthmatic gluten-free dairy-free kosher halal
   pregnant sober blind deaf colorblind colourblind color-blind colour-blind dyslexic dyslexia autistic
-  adhd disabled wheelchair epileptic`);
+  adhd disorder syndrome disease anxiety depression migraine disabled wheelchair epileptic`);
 
 /** Adjectives and participles that hold for years. Most others, after "I am", are moods. */
 export const TRAITS = new Set([
@@ -43,40 +43,52 @@ export const TRAITS = new Set([
     named called located originally responsible certified licensed enrolled diagnosed adopted hired
     promoted passionate obsessed fond addicted freelance remote overweight bald active`),
 ]);
-export const LEANINGS = phrases(`afraid|scared|terrified of, good|bad|terrible|great at, into,
+export const LEANINGS = phrases(`afraid|scared|terrified of, good|bad|terrible|great at, into, new to, interested in, more of a,
   from, in charge of, in college|school|university|grad|law|medical|therapy|high|sales,
   on a|the? diet|keto|medication|leave|team|maternity|paternity`);
 
 /** States that are over in hours or days. */
 export const PASSING =
   wordSet(`headache cold flu fever hangover cough nap mood blast lunch breakfast
-  dinner snack break rush hurry mess idiot fool moron dummy genius wreck loss blank bed hiccup
+  dinner snack break rush hurry mess idiot fool moron dummy genius wreck loss blank bed hiccup throat meeting feeling
   tired bored hungry sleepy exhausted stuck confused sick sore late busy stressed sad`);
-
-/** The things that help is asked with, and talk about the asking. */
-export const TASK_MATTER = wordSet(`error bug issue problem trouble exception warning crash question
-  doubt request query answer response reply suggestion advice tip help example explanation typo
-  mistake approach solution result output input code function method variable array string loop
-  script file folder regex column row cell table dataframe dataset csv json object component button
-  endpoint branch commit repo container build log command syntax formula equation value integer
-  number triangle spreadsheet sheet slide essay email paragraph sentence draft letter text word
-  message homework assignment worksheet prompt conversation chat version page link screenshot
-  information info detail feedback favor favour follow-up password token key pdf field form`);
 
 /** What a preference about the assistant's answers is about. */
 export const ANSWER_STYLE = wordSet(`answer response reply explanation bullet emoji jargon markdown
   tone concise disclaimer preamble summary`);
 
-export const WEEKDAYS = wordSet("monday tuesday wednesday thursday friday saturday sunday");
-export const MONTHS = wordSet(`january february march april may june july august september october
-  november december`);
-export const PERIODS = wordSet(
-  "week weekend month year decade semester spring summer autumn fall winter",
-);
-export const HOURS = wordSet("morning afternoon evening night day hour minute time");
+/** What praise or blame for a piece of work is about. */
+export const DRAFT_PARTS = wordSet(`first second third last latter former new previous option one idea
+  tone ending beginning intro title name wording style structure layout design look direction way
+  sound format list plan line part rhyme`);
 
-export const HABITUALLY = wordSet(`always usually never often normally typically generally mostly
-  mainly regularly rarely seldom sometimes occasionally every daily weekly monthly anymore nowadays
-  lately professionally`);
-export const FLEETINGLY = phrases(`today, tonight, right now, at the moment, earlier, last night,
-  this morning|afternoon|evening|time, all day|night|morning, for now, a|one sec|second|minute|moment`);
+/** Things that people keep for years. */
+export const POSSESSIONS = wordSet(`house apartment flat condo cabin farm ranch garden yard pool car
+  truck van motorcycle motorbike bike bicycle boat yacht guitar piano violin camera laptop tattoo
+  business shop store restaurant studio band job mortgage degree phd licence license aquarium`);
+
+/** Getting or starting one of these is a milestone. */
+export const ACHIEVEMENTS = wordSet(`job promotion degree diploma phd licence license married engaged
+  divorced promoted hired fired laid accepted diagnosed surgery pregnant baby puppy kitten tattoo
+  business college university`);
+
+/** After "I am", these react to what was just said. */
+export const REACTIONS = wordSet(`glad sorry sure happy curious surprised jealous grateful thankful
+  aware certain confident impressed amazed supposed wrong right fine okay ok`);
+export const DEGREES = phrases("a little|bit|tad, all ears, no expert");
+
+/** The things that help is asked with. */
+export const WORK_IN_HAND = wordSet(`error bug exception warning crash query typo output input code
+  function method variable array string loop script file folder regex column row dataframe dataset
+  csv json object component button endpoint branch commit repo build log command syntax formula
+  equation integer triangle spreadsheet slide essay paragraph sentence draft worksheet prompt
+  screenshot password token pdf dict dictionary index parser argument parameter timeout port docs
+  documentation constructor module compiler server database api`);
+/** Those, and words for the asking itself, which are as common in small talk. */
+export const TASK_MATTER = new Set([
+  ...WORK_IN_HAND,
+  ...wordSet(`issue problem trouble question doubt request answer response reply suggestion advice tip
+    help example explanation mistake approach solution result cell table container value number
+    sheet email letter text word message homework assignment conversation chat version page link
+    information info detail feedback favor favour follow-up key field form test section package`),
+]);

@@ -1,5 +1,5 @@
 /** Classes of verbs, by lemma. */
-import { wordSet } from "./notation.ts";
+import { phrases, wordSet } from "./notation.ts";
 
 export const LIKING =
   wordSet(`love like enjoy prefer adore hate dislike detest loathe despise favour
@@ -10,7 +10,12 @@ export const MENTAL = wordSet(`think know understand mean wonder guess suppose a
   doubt agree disagree appreciate apologize apologise thank realize realise notice expect forget
   remember recall misunderstand misread mistype figure suspect reckon feel seem sound look hear
   consider decide mind care promise swear admit blame follow relate wait worry struggle hurt ache
-  say ask tell mention explain describe suggest recommend claim insist reply answer question`);
+  say ask tell mention explain describe suggest recommend claim insist talk believe bother reply answer question`);
+
+export const NOT_MENTAL = phrases(`look|looks after, care|cares for, struggle|struggles with,
+  follow a, know how to`);
+export const INTENDING = phrases(`thinking of|about, considering, decided to|on, looking for|into|at|to,
+  looking forward to, consider myself`);
 
 export const WANTING = wordSet("want wish hope need require intend wanna gotta gonna crave dream");
 
@@ -23,14 +28,26 @@ export const TINKERING = wordSet(`try attempt check test click press type paste 
 
 /** They change somebody's circumstances, so they are worth keeping whenever they happened. */
 export const LIFE_EVENTS = wordSet(`move relocate emigrate marry divorce engage graduate retire quit
-  resign join adopt buy purchase sell hire promote diagnose bear born grow raise switch enrol enroll
-  win publish launch found inherit die become major serve study live migrate accept`);
+  resign join adopt hire promote diagnose born grow switch enrol enroll win publish launch inherit die
+  become major study live work stop`);
+export const ACQUIRING = wordSet("buy purchase sell");
+
+/** With a name after them, they tell of somebody or something in the user's life. */
+export const ENCOUNTERING = wordSet("meet visit attend read use date see finish start take play");
+
+/** In the simple present they describe a life, whatever their object. */
+export const BIOGRAPHICAL = wordSet(`live work study teach own rent speak play lead manage coach run use eat wear collect
+  commute attend practise practice train specialise specialize earn weigh identify belong support
+  come ride grow share suffer avoid code program write take sell smoke drink drive cook volunteer`);
+
+/** They pass their meaning on to the verb after "to". */
+export const CATENATIVES = wordSet("try have plan get");
 
 /** In the progressive they name an undertaking, and not what is going on this minute. */
-export const UNDERTAKINGS = wordSet(`learn study train build develop work live move relocate plan
-  save raise renovate remodel read date expect teach major pursue recover volunteer rent start launch
+export const UNDERTAKINGS = wordSet(`learn study train build develop work live move relocate
+  save raise renovate remodel date expect teach major pursue recover volunteer rent start launch
   marry retire switch organise organize host travel visit grow coach restore attend apply prepare
-  practice practise manage lead adopt buy sell graduate use take collect migrate`);
+  practice practise manage lead adopt buy sell graduate collect migrate`);
 
 /** What people try to do for months. */
 export const STRIVINGS = wordSet("learn lose quit eat save cut reduce become exercise sleep stay");
@@ -62,3 +79,5 @@ export const COMMANDS = wordSet(`write give tell show explain help make create g
   convert check review add remove use keep answer reply respond call address refer include avoid skip
   be speak talk format provide put stop start end ask assume cite remember forget delete erase note
   let imagine pretend act plan teach mention apologize apologise say send spell default stick prefer`);
+
+export const REPORTING = wordSet("say tell claim insist ask shout whisper reply think believe");
