@@ -7,7 +7,8 @@ import { checked, INPUTS, Keys } from "./inputs.ts";
 import type { ScopesOptions } from "./options.ts";
 import { badCursor, DEFAULT_PAGE_SIZE, everyItem, type Page } from "./projections/browse/page.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
-import { Scope, type ScopeHost } from "./scope.ts";
+import type { ScopeHost } from "./scope-access.ts";
+import { Scope } from "./scope.ts";
 import type { Listener, Subscriptions } from "./subscriptions.ts";
 
 /** An open engine. Get one from `openAnnals`. */

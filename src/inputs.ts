@@ -9,6 +9,7 @@ import { type Metadata, Role, Time } from "./domain/events.ts";
 import { DEFAULT_LIMITS } from "./domain/limits.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import type { Embedder } from "./domain/ports/embedder.ts";
+import type { Extractor, Judge, Model, Summariser } from "./domain/ports/learning.ts";
 import type { Store } from "./domain/ports/store.ts";
 import { cleanText, quoted } from "./domain/text.ts";
 import { isPlainObject } from "./domain/values.ts";
@@ -99,6 +100,17 @@ const Message = Struct({
   ),
 );
 
+const step = <Step>(...methods: string[]) =>
+  optional(
+    satisfying<false | Step>(
+      `false, or { id, ${methods.join(", ")} }`,
+      (value) =>
+        value === false ||
+        (has(value, "id", Schema.is(Name)) &&
+          methods.every((name) => has(value, name, Predicate.isFunction))),
+    ),
+  );
+
 export const INPUTS = {
   open: Struct({
     store: optional(
@@ -118,6 +130,13 @@ export const INPUTS = {
           (has(value, "embed", Predicate.isFunction) && has(value, "id", Schema.is(Name))),
       ),
     ),
+    model: optional(
+      satisfying<Model>("{ generate }", (value) => has(value, "generate", Predicate.isFunction)),
+    ),
+    extractor: step<Extractor>("extract"),
+    judge: step<Judge>("judge"),
+    summariser: step<Summariser>("profile", "conversation"),
+    spokenErasure: optional(Flag),
     onDownload: callback<OpenOptions["onDownload"]>(),
     clock: optional(
       satisfying<Clock>("{ now(): Date }", (value) => has(value, "now", Predicate.isFunction)),
@@ -169,6 +188,15 @@ export const INPUTS = {
     countTokens: callback<ContextOptions["countTokens"]>(),
     filter: Filter,
     excludeConversation: optional(Name),
+  }),
+  messageIds: List(Name),
+  outcome: Struct({ conversation: optional(Name) }),
+  profile: Struct({ refresh: optional(Flag) }),
+  screen: Struct({
+    app: Text,
+    title: optional(AnyText),
+    url: optional(AnyText),
+    at: optional(Time),
   }),
   forget: Struct({ sources: optional(Flag) }),
   sources: satisfying<readonly never[]>("an array of paths, Blobs or streams", Array.isArray),

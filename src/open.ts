@@ -12,6 +12,7 @@ import { defined } from "./domain/values.ts";
 import { checked, INPUTS } from "./inputs.ts";
 import type { OpenOptions } from "./options.ts";
 import { Encoder } from "./projections/vector/encoder.ts";
+import { learningFrom } from "./steps.ts";
 import { Subscriptions } from "./subscriptions.ts";
 
 /** All that differs between the runtimes that Annals works in. */
@@ -31,6 +32,7 @@ export interface Platform {
 export async function openOn(platform: Platform, given: OpenOptions): Promise<Annals> {
   const options = checked(INPUTS.open, given, "options");
   const clock = options.clock ?? { now: () => new Date() };
+  const limits = { ...DEFAULT_LIMITS, ...defined(options.limits ?? {}) };
   const subscriptions = new Subscriptions();
 
   const acquire = async (): Promise<Resources> => {
@@ -51,6 +53,7 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
       services: {
         store,
         encoder: embedder && new Encoder(embedder),
+        learning: learningFrom(options, limits),
         clock,
         newId: randomIds(),
         breathe: platform.breathe,
@@ -63,7 +66,6 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
   };
 
   const runtime = await Runtime.start(acquire, hasTimers(clock) ? clock : platform.timers);
-  const limits = { ...DEFAULT_LIMITS, ...defined(options.limits ?? {}) };
   return new Annals({ runtime, limits, importer: platform.importer }, subscriptions);
 }
 

@@ -5,6 +5,7 @@ import type { ScopeKeys } from "./domain/keys.ts";
 import type { Limits } from "./domain/limits.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import type { DownloadProgress, Embedder } from "./domain/ports/embedder.ts";
+import type { Extractor, Judge, Model, Summariser } from "./domain/ports/learning.ts";
 import type { Store } from "./domain/ports/store.ts";
 import type { ImportProgress } from "./importing/report.ts";
 import type { Paging } from "./projections/browse/page.ts";
@@ -19,6 +20,16 @@ export type OpenOptions = Optional<{
   embedder: false | string | Embedder;
   /** Follows the one download of an on-device model. */
   onDownload: (progress: DownloadProgress) => void;
+  /** A language model for the three steps below. Without one, they run on the device. */
+  model: Model;
+  /** Finds the facts in what the user says. */
+  extractor: false | Extractor;
+  /** Checks each new memory against similar ones. */
+  judge: false | Judge;
+  /** Keeps the profile, and summarises conversations. */
+  summariser: false | Summariser;
+  /** Whether "forget that…" erases. The default is true. */
+  spokenErasure: boolean;
   clock: Clock;
   limits: Optional<Limits>;
 }>;
@@ -112,3 +123,11 @@ export type ExportOptions = Optional<{
 }>;
 
 export type ScopesOptions = Paging & Optional<{ match: ScopeKeys }>;
+
+export type ScreenInput = { readonly app: string } & Optional<{
+  title: string;
+  /** Kept without its query, fragment or password. */
+  url: string;
+  /** The default is now. */
+  at: string;
+}>;

@@ -1,35 +1,39 @@
-import type { Runtime } from "./actors/runtime.ts";
-import { type Command, deciding } from "./actors/transaction.ts";
-import type { Decider } from "./domain/commands/decision.ts";
-import { ForgetAll, forgetConversation, forgetMemory } from "./domain/commands/forget.ts";
+import { deciding } from "./actors/transaction.ts";
+import { forgetConversation, forgetMemory } from "./domain/commands/forget.ts";
 import { forgetMessage, type Forgotten } from "./domain/commands/forget.ts";
 import { observe } from "./domain/commands/observe.ts";
 import { remember } from "./domain/commands/remember.ts";
-import { correct, reinstate, resolve } from "./domain/commands/revise.ts";
+import { correct, type Correction, reinstate, resolve } from "./domain/commands/revise.ts";
 import { type Conversation, searchableText } from "./domain/conversation.ts";
-import { rethrow } from "./domain/errors.ts";
-import { emptyHead } from "./domain/head.ts";
-import { type ScopeKeys, streamOf } from "./domain/keys.ts";
-import { checkMetadata, checkSize, copyOfMetadata, type Limits } from "./domain/limits.ts";
+import type { ScopeKeys } from "./domain/keys.ts";
+import type { Outcome } from "./domain/learning/outcome.ts";
+import type { Profile } from "./domain/learning/profile.ts";
+import { checkMetadata, checkSize, copyOfMetadata } from "./domain/limits.ts";
 import type { Memory } from "./domain/memory.ts";
-import type { Importer, ImportSource } from "./domain/ports/importer.ts";
-import type { Store } from "./domain/ports/store.ts";
+import type { ImportSource } from "./domain/ports/importer.ts";
+import type { Dates } from "./domain/ports/learning.ts";
+import { noteScreen } from "./domain/screens.ts";
+import { isoOf } from "./domain/time.ts";
+import { defined } from "./domain/values.ts";
+import { datesIn } from "./domain/wording/dates.ts";
+import { entitiesIn } from "./domain/wording/entities.ts";
+import { withoutSecrets } from "./domain/wording/secrets.ts";
 import type { ImportReport } from "./importing/report.ts";
 import { runImport } from "./importing/run.ts";
 import { checked, INPUTS, Name, Text } from "./inputs.ts";
+import { awaitOutcome, type Jobs, refreshProfile, reportJobs } from "./jobs.ts";
+import { retryJobs, summariseNow } from "./jobs.ts";
 import type { ContextOptions, CorrectOptions, ExportOptions, ImportOptions } from "./options.ts";
-import type { ObserveInput, RecallOptions, RememberOptions } from "./options.ts";
+import type { ObserveInput, RecallOptions, RememberOptions, ScreenInput } from "./options.ts";
 import { exportLog } from "./projections/browse/export-log.ts";
 import { exportMarkdown } from "./projections/browse/export-markdown.ts";
 import type { Page, Paging } from "./projections/browse/page.ts";
-import {
-  type ConversationInfo,
-  type ListOptions,
-  ScopeReader,
-} from "./projections/browse/reader.ts";
-import { composeContext } from "./projections/recall/context.ts";
-import { recall, type Recalled, type Search } from "./projections/recall/recall.ts";
-import type { Coverage, ScopeProjections } from "./projections/scope-projections.ts";
+import type { ConversationInfo, Entity, ListOptions } from "./projections/browse/reader.ts";
+import { ScopeReader } from "./projections/browse/reader.ts";
+import { composeContext, gatherContext, hitsToFill } from "./projections/recall/context.ts";
+import type { Recalled } from "./projections/recall/recall.ts";
+import type { Coverage } from "./projections/scope-projections.ts";
+import { ScopeAccess, type ScopeHost } from "./scope-access.ts";
 import { type LogEvent, logEventOf } from "./subscriptions.ts";
 import { streamOfText } from "./text-stream.ts";
 
@@ -43,36 +47,22 @@ export interface Observed {
 }
 
 export interface Context extends Recalled {
-  /** Ready for a prompt, or empty if nothing bears on the query. */
+  /** Ready for a prompt, or empty if there is no profile and nothing bears on the query. */
   text: string;
-}
-
-/** What a scope needs of its engine. */
-export interface ScopeHost {
-  readonly runtime: Runtime;
-  readonly limits: Limits;
-  readonly importer: Importer;
-  /** Aborted when the engine closes. */
-  readonly closing: AbortSignal;
 }
 
 const DEFAULT_HITS = 10;
 const DEFAULT_CONTEXT_TOKENS = 1000;
-/** About the least that a line of context takes, which bounds how many hits could fit. */
-const TOKENS_PER_HIT = 25;
-const MAX_CONTEXT_HITS = 200;
 
 /** The memory of one person, or of whatever its keys name. Nothing crosses between scopes. */
 export class Scope {
   readonly keys: ScopeKeys;
-  readonly #host: ScopeHost;
-  readonly #stream: string;
+  readonly #access: ScopeAccess;
 
   /** @internal Use `annals.scope(keys)`. */
   constructor(host: ScopeHost, keys: ScopeKeys) {
     this.keys = Object.freeze({ ...keys });
-    this.#host = host;
-    this.#stream = streamOf(keys);
+    this.#access = new ScopeAccess(host, this.keys);
   }
 
   /**
@@ -83,12 +73,17 @@ export class Scope {
    */
   async observe(input: ObserveInput): Promise<Observed> {
     const observation = checked(INPUTS.observe, input, "input");
-    const metadata = copyOfMetadata(observation.metadata, this.#host.limits);
-    checkSize("The title", observation.title ?? "", this.#host.limits, "metadataBytes");
+    const metadata = copyOfMetadata(observation.metadata, this.#access.host.limits);
+    checkSize("The title", observation.title ?? "", this.#access.host.limits, "metadataBytes");
     for (const [index, message] of observation.messages.entries()) {
-      checkSize(`messages[${index}]`, searchableText(message), this.#host.limits, "messageBytes");
+      checkSize(
+        `messages[${index}]`,
+        searchableText(message),
+        this.#access.host.limits,
+        "messageBytes",
+      );
     }
-    const { messageIds, added, unchanged } = await this.#write(
+    const { messageIds, added, unchanged } = await this.#access.write(
       observe({ ...observation, metadata }, { origin: "host" }),
     );
     return { messageIds, added, unchanged };
@@ -102,7 +97,8 @@ export class Scope {
    */
   async remember(text: string, options: RememberOptions = {}): Promise<Memory> {
     const { sources, ...details } = checked(INPUTS.remember, options, "options");
-    return this.#write(remember(this.#statement(text, details), sources));
+    const statement = this.#statement(text, details);
+    return this.#access.write(remember({ ...statement, ...this.#datesOf(statement) }, sources));
   }
 
   /**
@@ -113,55 +109,60 @@ export class Scope {
    */
   async correct(id: string, text: string, options: CorrectOptions = {}): Promise<Memory> {
     const correction = this.#statement(text, checked(INPUTS.correct, options, "options"));
-    return this.#write(correct(checked(Name, id, "id"), correction));
+    const dates = correction.as === "update" ? {} : this.#datesOf(correction);
+    return this.#access.write(correct(checked(Name, id, "id"), { ...correction, ...dates }));
   }
 
   /** Makes a retired memory current again, as a new version. */
   async reinstate(id: string): Promise<Memory> {
-    return this.#write(reinstate(checked(Name, id, "id")));
+    return this.#access.write(reinstate(checked(Name, id, "id")));
   }
 
   /** Settles a contradiction: both sides are retired in favour of a new version of the kept one. */
   async resolve(keepId: string, overId: string): Promise<Memory> {
-    return this.#write(resolve(checked(Name, keepId, "keepId"), checked(Name, overId, "overId")));
+    return this.#access.write(
+      resolve(checked(Name, keepId, "keepId"), checked(Name, overId, "overId")),
+    );
   }
 
   /** Open contradictions, newest first, each with its older side first. */
   async conflicts(): Promise<[Memory, Memory][]> {
-    return this.#read((reader) => reader.conflicts());
+    return this.#access.read((reader) => reader.conflicts());
   }
 
   /** With `latest`, follows corrections and updates to the newest version. */
   async get(id: string, options: { latest?: boolean } = {}): Promise<Memory | undefined> {
     const { latest = false } = checked(INPUTS.get, options, "options");
-    return this.#read((reader) => reader.get(checked(Name, id, "id"), latest));
+    return this.#access.read((reader) => reader.get(checked(Name, id, "id"), latest));
   }
 
   /** A memory's versions, oldest first. Empty once it is forgotten. */
   async history(id: string): Promise<Memory[]> {
-    return this.#read((reader) => reader.history(checked(Name, id, "id")));
+    return this.#access.read((reader) => reader.history(checked(Name, id, "id")));
   }
 
   /** Memories, newest first. */
   async list(options: ListOptions = {}): Promise<Page<Memory>> {
     const listing = checked(INPUTS.list, options, "options");
-    checkMetadata(listing.filter?.metadata, this.#host.limits);
-    return this.#read((reader) => reader.list(listing));
+    checkMetadata(listing.filter?.metadata, this.#access.host.limits);
+    return this.#access.read((reader) => reader.list(listing));
   }
 
   /** Conversations, most recently added first. */
   async conversations(options: Paging = {}): Promise<Page<ConversationInfo>> {
-    return this.#read((reader) => reader.conversations(checked(INPUTS.paging, options, "options")));
+    return this.#access.read((reader) =>
+      reader.conversations(checked(INPUTS.paging, options, "options")),
+    );
   }
 
   /** One conversation, with its messages. */
   async conversation(id: string): Promise<Conversation | undefined> {
-    return this.#read((reader) => reader.conversation(checked(Name, id, "id")));
+    return this.#access.read((reader) => reader.conversation(checked(Name, id, "id")));
   }
 
   /** The scope's log, oldest first. */
   async events(options: Paging = {}): Promise<Page<LogEvent>> {
-    const page = await this.#read((reader) =>
+    const page = await this.#access.read((reader) =>
       reader.events(checked(INPUTS.paging, options, "options")),
     );
     return { ...page, items: page.items.map((event) => logEventOf(this.keys, event)) };
@@ -175,7 +176,7 @@ export class Scope {
    */
   async recall(query: string, options: RecallOptions = {}): Promise<Recalled> {
     const { limit = DEFAULT_HITS, ...conditions } = checked(INPUTS.recall, options, "options");
-    return this.#search({ ...conditions, limit, query: checked(Text, query, "query") });
+    return this.#access.search({ ...conditions, limit, query: checked(Text, query, "query") });
   }
 
   /**
@@ -190,19 +191,74 @@ export class Scope {
       countTokens,
       ...conditions
     } = checked(INPUTS.context, options, "options");
-    const limit = Math.min(DEFAULT_HITS + Math.ceil(maxTokens / TOKENS_PER_HIT), MAX_CONTEXT_HITS);
-    const turn = { ...conditions, limit, query: checked(Text, query, "query"), isTurn: true };
-    const { hits, coverage } = await this.#search(turn);
-    return { ...(await composeContext(hits, maxTokens, countTokens)), coverage };
+    const turn = {
+      ...conditions,
+      limit: hitsToFill(maxTokens),
+      query: checked(Text, query, "query"),
+      isTurn: true,
+    };
+    const { hits, coverage } = await this.#access.search(turn);
+    const material = await this.#access.read((reader) => gatherContext(reader, hits, turn.filter));
+    return { ...(await composeContext(material, maxTokens, countTokens)), coverage };
+  }
+
+  /** A short account of the user, for every turn. `refresh` chooses its lines afresh first. */
+  async profile(options: { refresh?: boolean } = {}): Promise<Profile> {
+    const { refresh } = checked(INPUTS.profile, options, "options");
+    if (refresh) await refreshProfile(this.#access);
+    return this.#access.read((reader) => reader.profile());
+  }
+
+  /** Summarises a conversation as it stands now. That also happens by itself, as it grows. */
+  async summarise(conversation: string): Promise<string | undefined> {
+    return summariseNow(this.#access, checked(Name, conversation, "conversation"));
+  }
+
+  /** The people and things that current memories mention, most mentioned first. */
+  async entities(): Promise<Entity[]> {
+    return this.#access.read((reader) => reader.entities());
+  }
+
+  /** Records what is on screen, never its contents. Memories show it among their `screens`. */
+  async noteScreen(screen: ScreenInput): Promise<void> {
+    const { at = isoOf(this.#access.now), ...place } = checked(INPUTS.screen, screen, "screen");
+    checkSize("The note", JSON.stringify(place), this.#access.host.limits, "memoryBytes");
+    return this.#access.write(noteScreen({ ...place, at }));
+  }
+
+  /**
+   * Waits for the jobs of these messages, and says what came of them. An id that several
+   * conversations share means its latest message, unless `conversation` is given.
+   *
+   * @example
+   * const { saved, retired } = await ana.outcome((await ana.observe(turn)).messageIds);
+   */
+  async outcome(
+    messageIds: readonly string[],
+    options: { conversation?: string } = {},
+  ): Promise<Outcome> {
+    const { conversation } = checked(INPUTS.outcome, options, "options");
+    return awaitOutcome(
+      this.#access,
+      checked(INPUTS.messageIds, messageIds, "messageIds"),
+      conversation,
+    );
+  }
+
+  /** The jobs that are waiting, and those that failed. */
+  async jobs(): Promise<Jobs> {
+    return reportJobs(this.#access);
+  }
+
+  /** Runs the failed jobs again, and resolves when they have ended. */
+  async retry(): Promise<Jobs> {
+    await retryJobs(this.#access);
+    return this.jobs();
   }
 
   /** How much of the scope can be recalled by words, and by meaning. */
   async coverage(): Promise<Coverage> {
-    return this.#covered(async (projections, { log }) => {
-      const words = await projections.lexical.indexed();
-      const head = (await log.head(this.#stream)) ?? emptyHead(this.#stream);
-      return { coverage: await projections.coverage(head, words) };
-    }).then(({ coverage }) => coverage);
+    return this.#access.coverage();
   }
 
   /**
@@ -211,7 +267,7 @@ export class Scope {
    */
   async forget(id: string, options: { sources?: boolean } = {}): Promise<Forgotten> {
     const { sources = false } = checked(INPUTS.forget, options, "options");
-    return this.#erase(deciding(forgetMemory(checked(Name, id, "id"), sources)));
+    return this.#access.erase(deciding(forgetMemory(checked(Name, id, "id"), sources)));
   }
 
   /** Erases a message, and the memories that came from it. */
@@ -220,22 +276,22 @@ export class Scope {
       checked(Name, conversation, "conversation"),
       checked(Name, id, "id"),
     );
-    return this.#erase(deciding(decider));
+    return this.#access.erase(deciding(decider));
   }
 
   /** Erases a conversation, and the memories that came from it. */
   async forgetConversation(id: string): Promise<Forgotten> {
-    return this.#erase(deciding(forgetConversation(checked(Name, id, "id"))));
+    return this.#access.erase(deciding(forgetConversation(checked(Name, id, "id"))));
   }
 
   /** Erases everything in the scope, its keys included. */
   async forgetAll(): Promise<Forgotten> {
-    return this.#erase(async ({ view, events, circumstances }) => {
-      const everything = new ForgetAll();
-      for await (const page of view.scan()) for (const event of page) everything.see(event);
-      for (const event of events) everything.see(event);
-      return everything.decide(circumstances);
-    });
+    return this.#access.eraseEvery();
+  }
+
+  /** Erases every note of what was on screen. */
+  async forgetScreens(): Promise<void> {
+    await this.#access.eraseEvery("screen.noted");
   }
 
   /**
@@ -248,14 +304,14 @@ export class Scope {
     sources: readonly ImportSource[],
     options: ImportOptions = {},
   ): Promise<ImportReport> {
-    const { runtime } = this.#host;
+    const { host, stream } = this.#access;
     return runImport(
       checked(INPUTS.sources, sources, "sources"),
       checked(INPUTS.import, options, "options"),
       {
-        ...this.#host,
-        breathe: runtime.services.breathe,
-        submit: (command, how) => runtime.submit(this.#stream, this.keys, command, how),
+        ...host,
+        breathe: host.runtime.services.breathe,
+        submit: (command, how) => host.runtime.submit(stream, this.keys, command, how),
       },
     );
   }
@@ -268,63 +324,43 @@ export class Scope {
    */
   export(options: ExportOptions = {}): ReadableStream<Uint8Array> {
     const { format = "jsonl" } = checked(INPUTS.export, options, "options");
-    const { store, clock } = this.#host.runtime.services;
+    const { host, stream } = this.#access;
+    const { store, clock } = host.runtime.services;
     const now = clock.now();
     return streamOfText(
       format === "jsonl"
-        ? exportLog(store.log, this.#stream, this.keys, now.toISOString())
+        ? exportLog(store.log, stream, this.keys, now.toISOString())
         : exportMarkdown(
-            new ScopeReader(store.log, this.#stream, now.getTime()),
+            new ScopeReader(store.log, stream, now.getTime()),
             this.keys,
             now.toISOString(),
           ),
     );
   }
 
-  #statement<Details extends Pick<RememberOptions, "metadata">>(given: string, details: Details) {
-    const text = checked(Text, given, "text");
-    checkSize("The memory", text, this.#host.limits, "memoryBytes");
-    return { ...details, text, metadata: copyOfMetadata(details.metadata, this.#host.limits) };
+  #statement<Details extends Pick<RememberOptions, "metadata" | "entities">>(
+    given: string,
+    details: Details,
+  ) {
+    const { limits } = this.#access.host;
+    const said = checked(Text, given, "text");
+    checkSize("The memory", said, limits, "memoryBytes");
+    const text = withoutSecrets(said);
+    const entities = details.entities ?? (this.#readsWording ? entitiesIn(text) : undefined);
+    return { ...details, text, entities, metadata: copyOfMetadata(details.metadata, limits) };
   }
 
-  #write<Reply>(decider: Decider<Reply>): Promise<Reply> {
-    const { runtime } = this.#host;
-    const { lexical } = runtime.projections(this.#stream);
-    return runtime.submit(this.#stream, this.keys, (transaction) => {
-      lexical.keepFindable(transaction.view.head.seq);
-      return deciding(decider)(transaction);
+  /** Dates in a text count when the host gives none. */
+  #datesOf({ text, saidAt, occurredAt, validFrom, validTo }: Correction): Dates {
+    const isDated = [occurredAt, validFrom, validTo].some((date) => date !== undefined);
+    if (isDated || !this.#readsWording) return {};
+    const { text: _absolute, ...dates } = datesIn(text, {
+      saidAt: saidAt ?? isoOf(this.#access.now),
     });
+    return defined(dates);
   }
 
-  #erase(command: Command<Forgotten>): Promise<Forgotten> {
-    return this.#host.runtime.submit(this.#stream, this.keys, command, { scrubs: true });
-  }
-
-  #read<T>(read: (reader: ScopeReader) => Promise<T>): Promise<T> {
-    const { store, clock } = this.#host.runtime.services;
-    return read(new ScopeReader(store.log, this.#stream, clock.now().getTime())).catch(rethrow);
-  }
-
-  #search(search: Omit<Search, "now">): Promise<Recalled> {
-    checkMetadata(search.filter?.metadata, this.#host.limits);
-    const now = this.#host.runtime.services.clock.now().getTime();
-    return this.#covered((projections, { log }) =>
-      recall(log, this.#stream, projections, { ...search, now }),
-    );
-  }
-
-  /** Reads through the indexes, and wakes their projectors if they turn out to be behind. */
-  async #covered<T extends { coverage: Coverage }>(
-    read: (projections: ScopeProjections, store: Store) => Promise<T>,
-  ): Promise<T> {
-    const { runtime } = this.#host;
-    const projections = runtime.projections(this.#stream);
-    const result = await read(projections, runtime.services.store).catch(rethrow);
-    const { lexical, semantic } = result.coverage;
-    runtime.noteRead(
-      this.#stream,
-      !lexical.complete || (!!projections.vectors && !semantic.complete),
-    );
-    return result;
+  get #readsWording(): boolean {
+    return this.#access.host.runtime.services.learning.extractor !== undefined;
   }
 }

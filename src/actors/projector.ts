@@ -31,7 +31,7 @@ export const projectorMachine = setup({
   types: {
     input: {} as Input,
     context: {} as Context,
-    events: {} as { type: "log.appended" } | { type: "flush" },
+    events: {} as { type: "log.appended" } | { type: "flush" } | { type: "hurry" },
     tags: {} as "resting",
   },
   actors: {
@@ -61,7 +61,7 @@ export const projectorMachine = setup({
   states: {
     gathering: {
       after: { [GATHER_DELAY_MS]: "catchingUp" },
-      on: { flush: "catchingUp" },
+      on: { flush: "catchingUp", hurry: "catchingUp" },
     },
     catchingUp: {
       entry: assign({ isBehind: false }),
@@ -118,5 +118,5 @@ const patienceOf = ({ failuresInARow }: Context): number =>
 const unanswered = (waitMs: number): AnnalsError =>
   new AnnalsError(
     "store_unavailable",
-    `Indexing has waited over ${waitMs / 1000} s for the embedder or the store to answer.`,
+    `It has waited over ${waitMs / 1000} s for a model or the store to answer.`,
   );

@@ -4,10 +4,11 @@ import type { ScopeKeys } from "../domain/keys.ts";
 import type { Clock } from "../domain/ports/clock.ts";
 import type { ScopeProjections } from "../projections/scope-projections.ts";
 import { type EngineActor, engineMachine, type Resources, scopeIn } from "./engine.ts";
+import type { Learner } from "./learning/learner.ts";
 import type { ScopeActor } from "./scope.ts";
 import type { Services } from "./services.ts";
 import type { Command } from "./transaction.ts";
-import { flush, pagesOfStreams, sweep } from "./upkeep.ts";
+import { flush, nextJobStep, pagesOfStreams, sweep } from "./upkeep.ts";
 
 export type Timers = Required<Pick<Clock, "setTimeout" | "clearTimeout">>;
 
@@ -47,6 +48,20 @@ export class Runtime {
 
   projections(stream: string): ScopeProjections {
     return this.#scope(stream).getSnapshot().context.projections;
+  }
+
+  learner(stream: string): Learner {
+    return this.#scope(stream).getSnapshot().context.learner;
+  }
+
+  /** Runs the scope's jobs until `isDone`, or until they have all finished or failed. */
+  async work(stream: string, isDone: () => Promise<boolean>): Promise<void> {
+    let hurried: ScopeActor | undefined;
+    while (!(await isDone())) {
+      const scope = this.#scope(stream);
+      if (!(await nextJobStep(scope, { isFirst: scope !== hurried }))) return;
+      hurried = scope;
+    }
   }
 
   /** Keeps the scope loaded, and wakes its projectors if what was read was not up to date. */

@@ -2,6 +2,8 @@ import { type ActorRefFrom, assign, enqueueActions, fromPromise, sendParent, set
 import { AnnalsError, toAnnalsError } from "../domain/errors.ts";
 import { ScopeProjections } from "../projections/scope-projections.ts";
 import { answer, commit, type Outcome, type Request } from "./commit.ts";
+import { Learner } from "./learning/learner.ts";
+import { submitter, Workbench } from "./learning/workbench.ts";
 import { projectorMachine } from "./projector.ts";
 import { type Services, workersOf } from "./services.ts";
 
@@ -17,6 +19,8 @@ export interface Input {
 
 export interface Context extends Input {
   readonly projections: ScopeProjections;
+  readonly learner: Learner;
+  /** The learner's comes first. */
   readonly projectors: readonly ActorRefFrom<typeof projectorMachine>[];
   /** Changed in place, because copying it for each command would be quadratic. */
   readonly queue: Request[];
@@ -71,15 +75,20 @@ export const scopeMachine = setup({
   },
 }).createMachine({
   id: "scope",
-  context: ({ input, spawn }) => {
+  context: ({ input, spawn, self }) => {
     const { store, encoder, breathe } = input.services;
     const projections = new ScopeProjections(store, input.stream, encoder);
-    const projectors = projections.all.map((projection) =>
+    const submit = submitter(input.services, input.stream, (request) =>
+      self.send({ type: "command", request }),
+    );
+    const learner = new Learner(new Workbench(input.services, input.stream, projections, submit));
+    const projectors = [learner, ...projections.all].map((projection) =>
       spawn("projector", { input: { projection, failures: projections.failures, breathe } }),
     );
     return {
       ...input,
       projections,
+      learner,
       projectors,
       queue: [],
       group: [],

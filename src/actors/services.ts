@@ -1,13 +1,32 @@
 import type { Event } from "../domain/events.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
+import type { JobKind } from "../domain/learning/jobs.ts";
+import type { Limits } from "../domain/limits.ts";
 import type { Clock } from "../domain/ports/clock.ts";
+import type { Extractor, Judge, Summariser } from "../domain/ports/learning.ts";
 import type { Store } from "../domain/ports/store.ts";
 import type { Encoder } from "../projections/vector/encoder.ts";
+
+/** How an engine decides what to keep. A step that is missing is turned off. */
+export interface Learning {
+  readonly extractor: Extractor | undefined;
+  readonly judge: Judge | undefined;
+  readonly summariser: Summariser | undefined;
+  /** Finds the memory that a remark means, even when new memories are not judged. */
+  readonly interpreter: Judge;
+  readonly spokenErasure: boolean;
+  /** How many jobs share a commit. Slow ones do not, so that none waits for the rest. */
+  readonly batchSize: number;
+  readonly limits: Limits;
+  /** The jobs that have failed since the engine opened. */
+  readonly failedJobs: Set<string>;
+}
 
 /** All that the machines know of the world. */
 export interface Services {
   readonly store: Store;
   readonly encoder: Encoder | undefined;
+  readonly learning: Learning;
   readonly clock: Clock;
   /** 128 random bits, in hex. */
   readonly newId: () => string;
@@ -16,5 +35,12 @@ export interface Services {
   readonly publish: (stream: string, keys: ScopeKeys, events: readonly Event[]) => void;
 }
 
+export const jobsOf = ({ learning }: Services): JobKind[] => [
+  ...(learning.extractor ? (["distil"] as const) : []),
+  ...(learning.judge ? (["judge"] as const) : []),
+  ...(learning.summariser ? (["summarise"] as const) : []),
+];
+
 /** Names the background work that this engine does. Another embedder has other work to do. */
-export const workersOf = ({ encoder }: Services): string => encoder?.space ?? "words";
+export const workersOf = (services: Services): string =>
+  [services.encoder?.space ?? "words", ...jobsOf(services)].join("+");

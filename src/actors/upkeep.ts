@@ -1,7 +1,10 @@
 /** Waiting for background work, and finding what an earlier run left undone. */
-import { type AnyActorRef, type SnapshotFrom, waitFor } from "xstate";
+import { type ActorRefFrom, type AnyActorRef, type SnapshotFrom, waitFor } from "xstate";
+import type { projectorMachine } from "./projector.ts";
 import type { ScopeActor } from "./scope.ts";
 import { type Services, workersOf } from "./services.ts";
+
+type Projector = ActorRefFrom<typeof projectorMachine>;
 
 const STREAMS_PER_PAGE = 100;
 
@@ -33,7 +36,33 @@ export async function flush(scope: ScopeActor): Promise<void> {
   if (scope.getSnapshot().status !== "active") return;
   scope.send({ type: "flush" });
   const { projectors } = scope.getSnapshot().context;
-  await Promise.all(projectors.map((projector) => until(projector, (s) => s.hasTag("resting"))));
+  await Promise.all(projectors.map(rested));
+  // Jobs write events of their own, which the other projections have yet to take in.
+  if (scope.getSnapshot().status !== "active") return;
+  for (const projector of projectors) projector.send({ type: "hurry" });
+  await Promise.all(projectors.map(rested));
+}
+
+const rested = (projector: Projector) => until(projector, (snapshot) => snapshot.hasTag("resting"));
+
+/** Hurries the scope's jobs, and resolves after one step. False means that they have come to rest. */
+export async function nextJobStep(
+  scope: ScopeActor,
+  { isFirst }: { isFirst: boolean },
+): Promise<boolean> {
+  const { learner, projectors } = scope.getSnapshot().context;
+  const projector = projectors[0]!;
+  projector.send({ type: isFirst ? "flush" : "hurry" });
+  if (projector.getSnapshot().hasTag("resting")) return false;
+  const stepped = new AbortController();
+  await Promise.race([
+    learner.nextStep(),
+    waitFor(projector, (snapshot) => snapshot.hasTag("resting"), { signal: stepped.signal }).catch(
+      () => undefined,
+    ),
+  ]);
+  stepped.abort();
+  return true;
 }
 
 export async function* pagesOfStreams(

@@ -3,6 +3,7 @@ import type { Metadata, Role } from "./events.ts";
 import { conversationKey, messageKey } from "./keys.ts";
 import { latestRevision, type Ledger } from "./ledger.ts";
 import { defined } from "./values.ts";
+import { withoutSecrets } from "./wording/secrets.ts";
 
 export interface Message {
   id: string;
@@ -18,6 +19,7 @@ export interface Conversation {
   id: string;
   title?: string;
   startedAt: string;
+  summary?: string;
   /** Oldest first, each as last edited. */
   messages: Message[];
 }
@@ -41,9 +43,13 @@ export function findConversation(ledger: Ledger, id: string) {
   return { key, description: descriptionOf(ledger, key), erasedKeys: erased };
 }
 
-/** The source of a forgotten memory stays in its conversation, and is no longer recalled. */
+/** The source of a forgotten memory, like a request to forget, is kept and no longer recalled. */
 export const isSilenced = (ledger: Ledger, key: string): boolean =>
-  ledger.derivedFrom(key).some((event) => is(event, "memory.saved") && isErased(event));
+  ledger
+    .derivedFrom(key)
+    .some(
+      (event) => is(event, "subjects.forgotten") || (is(event, "memory.saved") && isErased(event)),
+    );
 
 /** All of a message that can be searched. */
 export const searchableText = (
@@ -52,6 +58,10 @@ export const searchableText = (
   [message.content, ...(message.attachments ?? []).flatMap(({ name, text }) => [name, text])]
     .filter(Boolean)
     .join("\n\n");
+
+/** As indexes hold it and recall returns it. Only the conversation itself keeps a secret. */
+export const recallableText = (message: ObservedMessage): string =>
+  withoutSecrets(searchableText(message.body));
 
 function viewMessage({ role = "user", body }: ObservedMessage): Message {
   const { id, content, at, author, attachments, metadata = {} } = body;

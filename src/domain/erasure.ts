@@ -4,7 +4,8 @@
  * - what was named, and whatever shares its key;
  * - its duplicates and reinstated or resolved copies, both ways;
  * - the versions that those replaced, with their copies, but never forward into a user-made memory;
- * - all that was derived from, or is held by, any of these. Correcting is not deriving.
+ * - all that was derived from, or is held by, any of these. Correcting is not deriving;
+ * - any summary of the messages that an erased memory came from.
  */
 import { type Event, is } from "./events.ts";
 import { allCopies, passiveCopies, replaces, statedEdges } from "./family.ts";
@@ -35,12 +36,19 @@ export function reachOfErasure(ledger: Ledger, targets: Iterable<string>): Set<E
     erase([...subjectsOf(ledger, target), ...ledger.derivedFrom(target)], outright);
   }
   for (const [event, depth] of pending) {
+    // An erasure and a receipt have no text, and pass nothing on.
+    if (event.digest === undefined) continue;
     if (event.key) erase(ledger.withKey(event.key), depth);
     for (const ref of refsOf(event)) erase(ledger.derivedFrom(ref), outright);
     if (event.key && is(event, "conversation.described")) {
       erase(ledger.children(event.key), outright);
     }
     if (is(event, "memory.saved")) {
+      const besides = (event.from ?? []).flatMap((source) => ledger.derivedFrom(source));
+      erase(
+        besides.filter((other) => is(other, "conversation.summarised")),
+        outright,
+      );
       const edges = statedEdges(ledger, event);
       const replaced = edges.filter((edge) => edge.newer === event && replaces(edge));
       erase(depth === outright ? allCopies(edges) : passiveCopies(edges, event), depth);
@@ -64,7 +72,10 @@ export function standingErasures(ledger: Ledger, events: readonly Event[]): Set<
   const refs = reachable(events.flatMap(upstreamOf), (ref) =>
     ledger
       .tagged(ref)
-      .filter((event) => event.links !== undefined || refsOf(event).includes(ref))
+      .filter(
+        (event) =>
+          event.links !== undefined || is(event, "memory.saved") || refsOf(event).includes(ref),
+      )
       .flatMap(upstreamOf),
   );
   const isForgotten = (ref: string) =>

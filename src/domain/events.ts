@@ -51,12 +51,20 @@ export const Envelope = Struct({
   role: optional(Role),
   /** Recognises a resent message that came without an id, even once it is erased. */
   fingerprint: optional(Ref),
+  /** Finds a message by its id alone. */
+  alias: optional(Ref),
   /** Present when the host asked that nothing be learned from the message. */
   learn: optional(Schema.Literal(false)),
   /** What it was derived from. Erasing any of those erases it. */
   from: optional(List(Ref)),
   links: optional(List(Link)),
   targets: optional(List(Ref)),
+  /** The kind of job that it is the receipt or the failure of, and how a finished one came out. */
+  job: optional(Text),
+  outcome: optional(Text),
+  /** The lines of a profile, in order, and the head of the log that they were chosen at. */
+  lines: optional(List(Ref)),
+  seen: optional(Struct({ seq: Schema.Int, hash: Text })),
   /** SHA-256 of the body, for types that have one. */
   digest: optional(Text),
 });
@@ -90,6 +98,9 @@ export const BODIES = {
     kind: Text,
     /** Its place in the one order of memories: retirements point from lower to higher. */
     rank: Schema.Finite,
+    /** Orders memories of equal rank. */
+    turn: optional(Schema.Finite),
+    extractor: optional(Text),
     hostId: optional(Text),
     author: optional(Text),
     saidAt: optional(Time),
@@ -102,6 +113,12 @@ export const BODIES = {
   }),
   "memory.linked": Struct({ judge: Text, reason: Text }),
   "memory.withdrawn": null,
+  "conversation.summarised": Struct({ text: Text, summariser: Text }),
+  "profile.written": Struct({ text: Text, summariser: Text }),
+  "profile.consolidated": null,
+  "screen.noted": Struct({ app: Text, title: optional(Text), url: optional(Text), at: Time }),
+  "job.finished": null,
+  "job.failed": Struct({ by: Text, reason: Text }),
   "subjects.forgotten": null,
 } as const;
 

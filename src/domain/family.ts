@@ -24,7 +24,7 @@ export const isUserMade = (member: Member): boolean => member.origin === "user";
 const rankOf = ({ body }: Member): number => body?.rank ?? Number.MIN_SAFE_INTEGER;
 
 export const byRank = (a: Member, b: Member): number =>
-  rankOf(a) - rankOf(b) || compareText(a.id, b.id);
+  rankOf(a) - rankOf(b) || (a.body?.turn ?? 0) - (b.body?.turn ?? 0) || compareText(a.id, b.id);
 
 export const replaces = ({ kind }: Edge): boolean => kind === "correction" || kind === "update";
 

@@ -1,6 +1,7 @@
 import { AnnalsError } from "./errors.ts";
 import { type Envelope, type Event, isKnown, isLive } from "./events.ts";
 import { digestOf } from "./keys.ts";
+import { latestRevision } from "./ledger.ts";
 
 /** What a projection or a coverage report counts. */
 export interface Tally {
@@ -18,6 +19,8 @@ export interface Head extends Tally {
   readonly topRank: number;
   /** Whether the stream holds its scope's keys. */
   readonly named: boolean;
+  /** The latest consolidation pass, by time and then id. */
+  readonly profile?: { readonly id: string; readonly revision: number };
   /** The newest version of each type of event in the stream. */
   readonly versions: Readonly<Record<string, number>>;
 }
@@ -48,6 +51,9 @@ export function talliedAs(envelope: Envelope): keyof Tally | undefined {
 export function afterEvent(head: Head, event: Event, hash: string): Head {
   const tally = event.body && talliedAs(event);
   const isNewest = event.version > (head.versions[event.type] ?? 0);
+  const pass = { id: event.id, revision: event.revision ?? 0 };
+  const isLatestPass =
+    event.type === "profile.consolidated" && latestRevision([head.profile ?? pass, pass]) === pass;
   return {
     ...head,
     seq: event.seq,
@@ -55,6 +61,7 @@ export function afterEvent(head: Head, event: Event, hash: string): Head {
     topRank: isLive(event, "memory.saved") ? Math.max(head.topRank, event.body.rank) : head.topRank,
     named: head.named || isLive(event, "scope.named"),
     versions: isNewest ? { ...head.versions, [event.type]: event.version } : head.versions,
+    ...(isLatestPass && { profile: pass }),
     ...(tally && { [tally]: head[tally] + 1 }),
   };
 }

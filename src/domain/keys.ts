@@ -26,6 +26,8 @@ export const conversationKey = (conversation: string): string =>
 export const messageKey = (conversation: string, id: string): string =>
   keyOf("message", conversation, id);
 
+export const messageAlias = (id: string): string => keyOf("alias", id);
+
 export const hostMemoryKey = (id: string): string => keyOf("memory", id);
 
 export const importedMemoryKey = (text: string, context = ""): string =>

@@ -1,6 +1,6 @@
 import { type Event, type EventOf, type EventType, is, isErased } from "./events.ts";
 import { nextGeneration } from "./keys.ts";
-import { childrenTag, tagsOf } from "./tags.ts";
+import { childrenTag, tagsOf, typeTag } from "./tags.ts";
 import { addTo } from "./values.ts";
 
 /** Tags to load, each with how many of its newest events are needed. */
@@ -19,10 +19,13 @@ export class Ledger {
   readonly #byTag = new Map<string, Event[]>();
   readonly #loaded = new Map<string, number>();
   readonly #isWhole: boolean;
+  readonly #types: readonly string[] | undefined;
   #wanted = new Map<string, number>();
 
-  constructor({ whole }: { whole: boolean }) {
+  /** `types` are those that the log holds, which saves looking for others. */
+  constructor({ whole, types }: { whole: boolean; types?: readonly string[] }) {
     this.#isWhole = whole;
+    this.#types = types;
   }
 
   static of(events: Iterable<Event>): Ledger {
@@ -82,6 +85,10 @@ export class Ledger {
     return { key, erased };
   }
 
+  mayHold(type: EventType): boolean {
+    return (this.#types?.includes(type) ?? true) || this.#byTag.has(typeTag(type));
+  }
+
   has(tag: string): boolean {
     return this.#isWhole || this.#loaded.get(tag) === Infinity;
   }
@@ -99,7 +106,9 @@ export class Ledger {
 }
 
 /** The newest revision among events that share a key. Ties, from merged stores, go by id. */
-export const latestRevision = <E extends Event>(events: readonly E[]): E | undefined =>
+export const latestRevision = <E extends Pick<Event, "id" | "revision">>(
+  events: readonly E[],
+): E | undefined =>
   events.reduce<E | undefined>((latest, event) => {
     const ahead = (event.revision ?? 0) - (latest?.revision ?? 0);
     return !latest || ahead > 0 || (ahead === 0 && event.id > latest.id) ? event : latest;

@@ -12,6 +12,8 @@ export interface Limits {
   readonly jsonDepth: number;
   /** All files of one import, unpacked. */
   readonly importBytes: number;
+  /** How long an extractor, judge or summariser may take to answer. */
+  readonly replyMs: number;
 }
 
 export const DEFAULT_LIMITS: Limits = {
@@ -20,6 +22,7 @@ export const DEFAULT_LIMITS: Limits = {
   metadataBytes: 64 * 2 ** 10,
   jsonDepth: 128,
   importBytes: 8 * 2 ** 30,
+  replyMs: 120_000,
 };
 
 export function checkSize(what: string, text: string, limits: Limits, limit: keyof Limits): void {

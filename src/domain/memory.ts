@@ -1,7 +1,9 @@
-import { is, type Live, type Metadata, REF_PATTERN } from "./events.ts";
+import { is, isLive, type Link, type Live, type Metadata, REF_PATTERN } from "./events.ts";
 import { byRank, Family, type Member, sharingKey } from "./family.ts";
 import { hostMemoryKey } from "./keys.ts";
 import type { Ledger } from "./ledger.ts";
+import { type Screen, screensAround } from "./screens.ts";
+import { compareText } from "./text.ts";
 import { earliest, endOf, overlaps, type Period, startOf } from "./time.ts";
 import { defined, reachable, unique } from "./values.ts";
 
@@ -25,11 +27,19 @@ export interface Memory {
   entities: string[];
   sources: { conversation: string; messageId: string }[];
   metadata: Metadata;
+  /** What distilled it from its message. */
+  extractor?: string;
+  /** Who linked it to another memory, and why. */
+  verdicts?: { kind: Link["kind"]; other: string; judge: string; reason: string }[];
+  /** What was on screen around when it was said, nearest first. */
+  screens?: Screen[];
 }
 
 export type SavedMemory = Live<"memory.saved">;
 
 const isSaved = (member: Member): member is SavedMemory => member.body !== null;
+
+const orNothing = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 
 /** Answers questions about a scope's memories, folding each family once. */
 export class Memories {
@@ -70,7 +80,7 @@ export class Memories {
   }
 
   view(member: SavedMemory): Memory {
-    const { text, kind, author, saidAt, occurredAt, metadata } = member.body;
+    const { text, kind, author, saidAt, occurredAt, metadata, extractor } = member.body;
     const family = this.family(member);
     const absorbed = family.absorbed(member).filter(isSaved);
     const [retirement] = family.retirements(member);
@@ -105,6 +115,9 @@ export class Memories {
       entities: unique(absorbed.flatMap(({ body }) => body.entities ?? [])),
       sources: [...sources.values()],
       metadata: metadata ? structuredClone(metadata) : {},
+      extractor,
+      verdicts: orNothing(this.#verdicts(member)),
+      screens: orNothing(screensAround(this.#ledger, saidAt ?? member.at)),
     } satisfies Memory);
   }
 
@@ -135,6 +148,19 @@ export class Memories {
       const retirements = family.retirements(family.representative(event));
       return retirements.some(({ kind }) => kind !== "duplicate");
     });
+  }
+
+  #verdicts({ id }: Member): NonNullable<Memory["verdicts"]> {
+    return this.#ledger
+      .derivedFrom(id)
+      .filter((event) => isLive(event, "memory.linked"))
+      .toSorted((a, b) => compareText(a.at, b.at) || compareText(a.id, b.id))
+      .flatMap(({ links = [], body: { judge, reason } }) =>
+        links.flatMap(({ kind, newer, older }) => {
+          const other = this.#ledger.byId(newer === id ? older : newer, "memory.saved");
+          return other ? [{ kind, other: this.idOf(other), judge, reason }] : [];
+        }),
+      );
   }
 
   /** A duplicate or a correction describes the same stretch of time as what it replaced. */

@@ -9,9 +9,12 @@ export const childrenTag = (parent: string): string => `in:${parent}`;
 export const USER_MADE_TAG = "by:user";
 
 export function tagsOf(envelope: Envelope): string[] {
-  const { id, type, key, parent, from = [], links = [], targets = [] } = envelope;
-  // Messages are most of a log, and are only ever looked up by key or conversation.
-  if (type === "message.observed" && key && parent) return [key, childrenTag(parent)];
+  const { id, type, key, parent, alias, from = [], links = [], targets = [] } = envelope;
+  // Messages are most of a log, and are only ever looked up by key, id or conversation.
+  if (type === "message.observed" && key && parent) {
+    return [key, childrenTag(parent), ...(alias ? [alias] : [])];
+  }
+  if (type === "job.finished" && key) return [key];
   return unique([
     id,
     typeTag(type),

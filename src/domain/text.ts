@@ -11,3 +11,9 @@ export const quoted = (text: string, maxLength = 80): string =>
 
 /** Orders by code unit, which is the same in every locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+
+/** A long message tends to say what it wants at its start or its end, around whatever it pastes. */
+export const withoutMiddle = (text: string, maxLength: number): string =>
+  text.length > maxLength
+    ? `${text.slice(0, maxLength / 2)}\n${text.slice(-maxLength / 2)}`.toWellFormed()
+    : text;

@@ -7,6 +7,8 @@ import { AnnalsError } from "../domain/errors.ts";
 import { checkSize, type Limits } from "../domain/limits.ts";
 import type { ImportedConversation, ImportedMemory } from "../domain/ports/importer.ts";
 import { quoted } from "../domain/text.ts";
+import { entitiesIn } from "../domain/wording/entities.ts";
+import { withoutSecrets } from "../domain/wording/secrets.ts";
 import type { ImportReport } from "./report.ts";
 
 export type Submit = <Reply>(
@@ -68,8 +70,10 @@ export class Batch {
 
   addMemory(memory: ImportedMemory): void {
     if (!this.#admits(`The memory ${quoted(memory.text, 40)}`, memory.text, "memoryBytes")) return;
+    const text = withoutSecrets(memory.text);
+    const decider = importMemory({ ...memory, text, entities: entitiesIn(text) }, this.#revives);
     this.#writes.push(async () => {
-      const outcome = await this.#submit(deciding(importMemory(memory, this.#revives)));
+      const outcome = await this.#submit(deciding(decider));
       this.#report[outcome === "added" ? "memories" : outcome]++;
     });
   }

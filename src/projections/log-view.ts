@@ -25,7 +25,7 @@ export class LogView {
 
   private constructor(log: EventLog, stream: string, head: Head, knownAt: number | undefined) {
     this.head = head;
-    this.ledger = new Ledger({ whole: head.seq === 0 });
+    this.ledger = new Ledger({ whole: head.seq === 0, types: Object.keys(head.versions) });
     this.#log = log;
     this.#stream = stream;
     this.#knownAt = knownAt;

@@ -68,9 +68,11 @@ export class ScopeProjections {
     };
   }
 
-  /** A fault that is holding a projection up. The embedder's is left to coverage: words still work. */
+  /** A fault that is holding a projection up. The embedder's and the jobs' are reported apart. */
   get fault(): AnnalsError | undefined {
-    const [, fault] = [...this.failures].find(([name]) => name !== this.vectors?.name) ?? [];
+    const [fault] = this.all.flatMap((p) =>
+      p === this.vectors ? [] : (this.failures.get(p.name) ?? []),
+    );
     return fault;
   }
 

@@ -10,6 +10,8 @@ import { VECTORS_PREFIX } from "./vector/encoder.ts";
 import { vectorFormat } from "./vector/segment.ts";
 
 const SCRUB = "scrub";
+/** Names the checkpoints of jobs, which hold nothing but a position. */
+export const JOBS_PREFIX = "jobs:";
 
 /** Table rows can outlive their checkpoint, and then the store does not list them. */
 export const storedProjections = async (store: Store, stream: string): Promise<string[]> =>
@@ -35,7 +37,7 @@ export class Scrubber implements Projection {
       return checkpoint.head;
     }
     for (const name of await storedProjections(store, stream)) {
-      if (name !== SCRUB) await this.#scrub(name);
+      if (name !== SCRUB && !name.startsWith(JOBS_PREFIX)) await this.#scrub(name);
     }
     await store.log.purge();
     await checkpoint.advance([]);

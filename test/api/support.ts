@@ -7,10 +7,11 @@ import {
   type Scope,
 } from "../../src/index.ts";
 import { everyItem } from "../../src/projections/browse/page.ts";
+import { withoutLearning } from "../without-learning.ts";
 
 /** Every test of the API opens its engines here, with nothing that needs a model. */
 export const openUnmanaged = (options: OpenOptions = {}): Promise<Annals> =>
-  openAnnals({ store: ":memory:", embedder: false, ...options });
+  openAnnals({ store: ":memory:", embedder: false, ...withoutLearning, ...options });
 
 export async function open(options: OpenOptions = {}) {
   const annals = await openUnmanaged(options);

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readFileSync, writeSync } from "node:fs";
 import { openSqliteStore } from "../../src/adapters/stores/sqlite/index.ts";
 import { openAnnals } from "../../src/index.ts";
+import { withoutLearning } from "../without-learning.ts";
 import { toyEmbedder } from "./embedder.ts";
 
 const NOBODY = 65_534;
@@ -12,7 +13,12 @@ const say = (value) => writeSync(1, `${JSON.stringify(value)}\n`);
 const sayRefusal = ({ name, code, message }) => say({ name, code, message });
 
 async function open(options = {}) {
-  const annals = await openAnnals({ store: folder, embedder: toyEmbedder(), ...options });
+  const annals = await openAnnals({
+    store: folder,
+    embedder: toyEmbedder(),
+    ...withoutLearning,
+    ...options,
+  });
   return { annals, ana: annals.scope({ user: "ana" }) };
 }
 

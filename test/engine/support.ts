@@ -5,6 +5,7 @@ import { expect, onTestFinished, vi } from "vitest";
 import { Database } from "../../src/adapters/stores/sqlite/database.ts";
 import { STORE_FILE } from "../../src/adapters/stores/sqlite/index.ts";
 import { AnnalsError, openAnnals } from "../../src/index.ts";
+import { withoutLearning } from "../without-learning.ts";
 
 export const ANA = { user: "ana" };
 
@@ -18,7 +19,7 @@ export const fileOf = (folder) => join(folder, STORE_FILE);
 
 /** An engine that is closed when the test ends, with no embedder unless it is given one. */
 export async function open(store, options = {}) {
-  const annals = await openAnnals({ store, embedder: false, ...options });
+  const annals = await openAnnals({ store, embedder: false, ...withoutLearning, ...options });
   onTestFinished(() => annals.close());
   return { annals, ana: annals.scope(ANA) };
 }

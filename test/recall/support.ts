@@ -1,8 +1,14 @@
 import { onTestFinished } from "vitest";
 import { openAnnals } from "../../src/index.ts";
+import { withoutLearning } from "../without-learning.ts";
 
 export async function open(options = {}) {
-  const annals = await openAnnals({ store: ":memory:", embedder: false, ...options });
+  const annals = await openAnnals({
+    store: ":memory:",
+    embedder: false,
+    ...withoutLearning,
+    ...options,
+  });
   onTestFinished(() => annals.close());
   return { annals, ana: annals.scope({ user: "ana" }) };
 }

@@ -3,7 +3,7 @@ import type { BodyOf, Envelope, EventType } from "../events.ts";
 import type { Erasure, Head } from "../head.ts";
 import type { Ledger } from "../ledger.ts";
 
-export type Origin = "host" | "user" | "import";
+export type Origin = "host" | "user" | "import" | "engine";
 
 /** An event that a command wants written. The writer adds its time, version and digest. */
 export type Draft = {

@@ -1,5 +1,6 @@
 import { findConversation, findMessage, revisionsOf, searchableText } from "../conversation.ts";
 import type { Metadata } from "../events.ts";
+import { messageAlias } from "../keys.ts";
 import type { Ledger } from "../ledger.ts";
 import { isoOf } from "../time.ts";
 import { defined } from "../values.ts";
@@ -80,6 +81,7 @@ export const observe =
         origin,
         key,
         parent,
+        alias: messageAlias(id),
         role: stored?.role ?? role,
         fingerprint,
         revision: revision || undefined,

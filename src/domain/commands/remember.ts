@@ -29,7 +29,7 @@ const DEFAULT_KIND = "fact";
 /** Now, unless the clock stands still or was set back: then just above all that is held. */
 export const rankOfNow = ({ now, head }: Circumstances): number => Math.max(now, head.topRank + 1);
 
-const rankOf = ({ validFrom, saidAt }: Statement, circumstances: Circumstances): number =>
+export const rankOf = ({ validFrom, saidAt }: Statement, circumstances: Circumstances): number =>
   Math.min(rankOfNow(circumstances), ...[validFrom, saidAt].flatMap((t) => (t ? startOf(t) : [])));
 
 export const remember =
@@ -51,7 +51,7 @@ export const remember =
 
 export const importMemory =
   (
-    { text, context, saidAt, metadata }: ImportedMemory,
+    { text, context, saidAt, metadata, entities }: ImportedMemory & Pick<Statement, "entities">,
     reviveForgotten: boolean,
   ): Decider<"added" | "unchanged" | "forgotten"> =>
   (ledger, circumstances) => {
@@ -68,7 +68,7 @@ export const importMemory =
         );
     if (erased.length > 0 && !mayRevive) return nothingToWrite("forgotten");
 
-    const statement = { text, saidAt, metadata };
+    const statement = { text, saidAt, metadata, entities };
     const rank = saidAt === undefined ? DAWN : rankOf(statement, circumstances);
     const draft = draftMemory(statement, rank, circumstances);
     return { events: [{ ...draft, origin: "import", key }], reply: () => "added" };
@@ -79,7 +79,7 @@ export type MemoryDraft = Extract<Draft, { type: "memory.saved" }>;
 export function draftMemory(
   { id: hostId, kind = DEFAULT_KIND, ...statement }: Statement,
   rank: number,
-  { newId }: Circumstances,
+  { newId, head }: Circumstances,
 ): MemoryDraft {
   const { validFrom, validTo } = statement;
   if (validFrom && validTo && endOf(validTo) <= startOf(validFrom)) {
@@ -93,7 +93,7 @@ export function draftMemory(
     id: newId(),
     origin: "host",
     key: hostId === undefined ? undefined : hostMemoryKey(hostId),
-    body: { ...statement, kind, rank, hostId },
+    body: { ...statement, kind, rank, turn: head.seq + 1, hostId },
   };
 }
 

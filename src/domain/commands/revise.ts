@@ -116,8 +116,8 @@ function newVersion(
 }
 
 function restated({ body }: SavedMemory): Statement {
-  const { rank: _rank, hostId: _hostId, sources: _sources, ...statement } = body;
-  return statement;
+  const { text, kind, author, saidAt, occurredAt, validFrom, validTo, entities, metadata } = body;
+  return { text, kind, author, saidAt, occurredAt, validFrom, validTo, entities, metadata };
 }
 
 export const unknownMemory = (id: string): AnnalsError =>

@@ -5,13 +5,23 @@ import { type Event, isLive } from "../../domain/events.ts";
 import { byRank } from "../../domain/family.ts";
 import { type Filter, matches } from "../../domain/filter.ts";
 import type { ScopeKeys } from "../../domain/keys.ts";
+import { linesOf, type Profile, viewProfile } from "../../domain/learning/profile.ts";
+import { summaryOf } from "../../domain/learning/summary.ts";
 import type { Ledger } from "../../domain/ledger.ts";
 import { Memories, type Memory } from "../../domain/memory.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
 import { typeTag, USER_MADE_TAG } from "../../domain/tags.ts";
-import { unique } from "../../domain/values.ts";
+import { compareText } from "../../domain/text.ts";
+import { defined, unique } from "../../domain/values.ts";
 import { LogView } from "../log-view.ts";
-import { DEFAULT_PAGE_SIZE, type Page, pageOfTag, type Paging, seqOfCursor } from "./page.ts";
+import {
+  DEFAULT_PAGE_SIZE,
+  everyItem,
+  type Page,
+  pageOfTag,
+  type Paging,
+  seqOfCursor,
+} from "./page.ts";
 
 export interface ListOptions extends Paging {
   /** The default is `current`. */
@@ -21,6 +31,12 @@ export interface ListOptions extends Paging {
 
 export interface ConversationInfo extends Omit<Conversation, "messages"> {
   messageCount: number;
+}
+
+export interface Entity {
+  name: string;
+  /** How many current memories mention it. */
+  memories: number;
 }
 
 /** Reads a scope straight from its log, so nothing here can be stale. */
@@ -86,11 +102,35 @@ export class ScopeReader {
     });
   }
 
+  /** With a filter, only the lines whose memories all pass it. */
+  async profile(filter?: Filter): Promise<Profile> {
+    const view = await LogView.open(this.#log, this.#stream);
+    return view.ask((ledger) => {
+      const memories = new Memories(ledger, this.#now);
+      const lines = linesOf(ledger, view.head, memories).filter(
+        ({ cites }) => !filter || cites.every((memory) => matches(memories.view(memory), filter)),
+      );
+      return viewProfile(lines, memories);
+    });
+  }
+
+  async entities(): Promise<Entity[]> {
+    const counts = new Map<string, number>();
+    for await (const { entities } of everyItem((paging) => this.list(paging))) {
+      for (const name of entities) counts.set(name, (counts.get(name) ?? 0) + 1);
+    }
+    return Array.from(counts, ([name, memories]) => ({ name, memories })).toSorted(
+      (a, b) => b.memories - a.memories || compareText(a.name, b.name),
+    );
+  }
+
   async conversation(id: string): Promise<Conversation | undefined> {
     const view = await LogView.open(this.#log, this.#stream);
     return view.ask((ledger) => {
       const { description } = findConversation(ledger, id);
-      return description && viewConversation(ledger, description);
+      if (!description) return undefined;
+      const summary = summaryOf(ledger, description.key ?? "", new Memories(ledger, this.#now));
+      return defined({ ...viewConversation(ledger, description), summary });
     });
   }
 

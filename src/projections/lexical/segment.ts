@@ -98,7 +98,7 @@ function describe(event: Event) {
     const time = body.occurredAt ?? body.saidAt ?? event.at;
     return {
       event,
-      text: [text, ...(body.entities ?? [])].join("\n"),
+      text: [text, ...(body.entities ?? []).filter((name) => !text.includes(name))].join("\n"),
       labels: body,
       time,
       conversation: 0,

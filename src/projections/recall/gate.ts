@@ -1,6 +1,6 @@
 /** Indexes propose, the log decides: every hit passes through here, whatever an index believes. */
 import { isSilenced, type ObservedMessage, revisionsOf } from "../../domain/conversation.ts";
-import { searchableText } from "../../domain/conversation.ts";
+import { recallableText } from "../../domain/conversation.ts";
 import { type Event, isLive, type Metadata, type Role } from "../../domain/events.ts";
 import { type Filter, matches } from "../../domain/filter.ts";
 import { latestRevision, type Ledger } from "../../domain/ledger.ts";
@@ -85,7 +85,7 @@ export class Gate {
     const outdated = this.#memories.outdates(key);
     const isOfThatTime = namedTime !== undefined && startOf(at) < namedTime.end;
     if (outdated && dropsOutdated && !isOfThatTime) return undefined;
-    const text = searchableText(body);
+    const text = recallableText(message);
     return defined({
       type: "passage",
       text,

@@ -1,4 +1,5 @@
 import * as chrono from "chrono-node/en";
+import { withoutMiddle } from "../../domain/text.ts";
 import { DAY_MS, parsePeriod, type Period, periodOf } from "../../domain/time.ts";
 import { unique } from "../../domain/values.ts";
 import { isStopTerm, termsOf, wordsOf } from "../text/words.ts";
@@ -30,20 +31,13 @@ const BARE_YEAR = /\b(?:in|during|of|around|from|since|by) ((?:19|20)\d\d)\b/i;
 export const spelledOut = (text: string): string => ` ${wordsOf(text).join(" ")} `;
 
 export function parseQuery(given: string, now: number): Query {
-  // A long message tends to say what it wants at its start or its end, around whatever it pastes.
-  const half = MAX_QUERY_LENGTH / 2;
-  const text =
-    given.length > MAX_QUERY_LENGTH
-      ? `${given.slice(0, half)} ${given.slice(-half)}`.toWellFormed()
-      : given;
+  const text = withoutMiddle(given, MAX_QUERY_LENGTH);
   const quotes = Array.from(text.matchAll(QUOTED), ([, phrase = ""]) => phrase).filter(
     (phrase) => wordsOf(phrase).length > 0,
   );
-  const all = unique(termsOf(text, { asQuery: true }));
-  const telling = all.filter((term) => !isStopTerm(term));
   return {
     text,
-    terms: telling.length > 0 ? telling : all,
+    terms: tellingTerms(text),
     phrases: quotes.map(spelledOut),
     phraseTerms: quotes
       .flatMap((phrase) => termsOf(phrase, { asQuery: true }))
@@ -52,6 +46,26 @@ export function parseQuery(given: string, now: number): Query {
     periods: MAY_NAME_A_TIME.test(text) ? periodsIn(text, now) : [],
     asksWhen: ASKS_WHEN.test(text),
   };
+}
+
+/** A text as it is, with no quotes or times read into it. */
+export function queryOfWords(text: string): Query {
+  return {
+    text,
+    terms: tellingTerms(text),
+    phrases: [],
+    phraseTerms: [],
+    isOnlyPhrases: false,
+    periods: [],
+    asksWhen: false,
+  };
+}
+
+/** Without stop words, unless there is nothing else. */
+function tellingTerms(text: string): string[] {
+  const all = unique(termsOf(text, { asQuery: true }));
+  const telling = all.filter((term) => !isStopTerm(term));
+  return telling.length > 0 ? telling : all;
 }
 
 /** A lone syllable is a term only where it stands alone, so a phrase cannot demand it. */

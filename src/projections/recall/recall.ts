@@ -3,6 +3,7 @@ import type { Filter } from "../../domain/filter.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
 import { endOf, periodOf } from "../../domain/time.ts";
 import { chunksOf } from "../../domain/values.ts";
+import { withoutSecrets } from "../../domain/wording/secrets.ts";
 import { holdingAll } from "../lexical/bm25.ts";
 import { facetsOf } from "../lexical/facets.ts";
 import type { LexicalSnapshot } from "../lexical/index.ts";
@@ -43,7 +44,7 @@ export async function recall(
 ): Promise<Recalled> {
   const knownAt = search.knownAt === undefined ? undefined : endOf(search.knownAt) - 1;
   const now = Math.min(search.now, knownAt ?? Infinity);
-  const query = parseQuery(search.query, now);
+  const query = parseQuery(withoutSecrets(search.query), now);
 
   let queryFailure: string | undefined;
   const similarities = await projections.vectors?.search(query.text).catch((error: unknown) => {

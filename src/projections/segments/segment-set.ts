@@ -2,7 +2,7 @@ import { decode } from "../../domain/codec.ts";
 import type { Event } from "../../domain/events.ts";
 import type { Head } from "../../domain/head.ts";
 import type { ReadRange, Store } from "../../domain/ports/store.ts";
-import { Checkpoint, holds, newestGap } from "../checkpoint.ts";
+import { Checkpoint, gapsIn, holds, newestGap } from "../checkpoint.ts";
 import type { Part, ProjectionId, Stretch } from "../checkpoint.ts";
 import { checksumOf, DamagedSegment } from "./container.ts";
 import { type Segment, type SegmentFormat, tallyOf } from "./segment.ts";
@@ -63,6 +63,17 @@ export class SegmentSet<S extends Segment> {
     else if (gap) await this.#fill(checkpoint, gap, builder, signal);
     else return checkpoint.head;
     return undefined;
+  }
+
+  /** Resolves once this stretch is indexed, ahead of whatever else is waiting. */
+  async cover(stretch: Stretch, builder: SegmentBuilder<S>, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      const checkpoint = await this.checkpoint();
+      if (await this.#mend(checkpoint)) continue;
+      const gap = gapsIn(checkpoint.parts, stretch).at(-1);
+      if (!gap) return;
+      await this.#fill(checkpoint, gap, builder, signal);
+    }
   }
 
   /** Resolves once no segment holds anything of an erased event. */

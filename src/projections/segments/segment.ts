@@ -1,4 +1,4 @@
-import { searchableText } from "../../domain/conversation.ts";
+import { recallableText } from "../../domain/conversation.ts";
 import { type Event, isLive } from "../../domain/events.ts";
 import { isSpoken, talliedAs, type Tally } from "../../domain/head.ts";
 
@@ -22,7 +22,7 @@ export interface SegmentFormat<S extends Segment> {
 /** The text of an event that recall may return. */
 export function indexedText(event: Event): string | undefined {
   if (isLive(event, "memory.saved")) return event.body.text;
-  if (isLive(event, "message.observed") && isSpoken(event)) return searchableText(event.body);
+  if (isLive(event, "message.observed") && isSpoken(event)) return recallableText(event);
   return undefined;
 }
 

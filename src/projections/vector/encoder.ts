@@ -25,7 +25,12 @@ export class Encoder {
     const vectors: Float32Array[] = [];
     for (const batch of chunksOf(texts, BATCH_TEXTS)) {
       signal.throwIfAborted();
-      vectors.push(...(await this.#embed(batch, { purpose: "document", signal })));
+      // An embedder may ignore the signal, and must not hold up the steps that follow.
+      const embedding = Effect.tryPromise({
+        try: () => this.#embed(batch, { purpose: "document", signal }),
+        catch: (cause) => toAnnalsError(cause),
+      });
+      vectors.push(...(await Effect.runPromise(embedding, { signal })));
     }
     return vectors;
   }

@@ -2,7 +2,7 @@ import type { Head, Tally } from "../../domain/head.ts";
 import type { Store } from "../../domain/ports/store.ts";
 import { type Checkpoint, gapsIn, joined, type Projection, type Stretch } from "../checkpoint.ts";
 import { inTurn } from "../in-turn.ts";
-import { SegmentSet } from "../segments/segment-set.ts";
+import { type SegmentBuilder, SegmentSet } from "../segments/segment-set.ts";
 import { sumTallies } from "../segments/segment.ts";
 import type { Encoder } from "./encoder.ts";
 import { type Similarities, VectorMatrix } from "./matrix.ts";
@@ -17,6 +17,13 @@ export class VectorIndex implements Projection {
   readonly #encoder: Encoder;
   readonly #set: SegmentSet<VectorSegment>;
   readonly #inTurn = inTurn();
+  /** Of two builds at once, one would lose its commit and be embedded again. */
+  readonly #building = inTurn();
+  readonly #builder: SegmentBuilder<VectorSegment> = {
+    page: PAGE,
+    build: (events, signal) =>
+      buildVectorSegment(events, (texts) => this.#encoder.documents(texts, signal)),
+  };
   #matrix: VectorMatrix | undefined;
   /** What the matrix holds. A merge moves rows between segments, and need not be loaded again. */
   #loaded: readonly Stretch[] = [];
@@ -30,8 +37,12 @@ export class VectorIndex implements Projection {
   }
 
   step(signal: AbortSignal): Promise<Head | undefined> {
-    const embed = (texts: string[]) => this.#encoder.documents(texts, signal);
-    return this.#set.step({ page: PAGE, build: (e) => buildVectorSegment(e, embed) }, signal);
+    return this.#building(() => this.#set.step(this.#builder, signal));
+  }
+
+  /** Embeds this stretch next. */
+  cover(stretch: Stretch, signal: AbortSignal): Promise<void> {
+    return this.#building(() => this.#set.cover(stretch, this.#builder, signal));
   }
 
   async indexed(): Promise<Tally> {
@@ -49,6 +60,15 @@ export class VectorIndex implements Projection {
     return this.#inTurn(async () =>
       this.#matrix?.compare(vector, (this.#checkpoint?.head.seq ?? 0) + 1),
     );
+  }
+
+  /** By the stored vector of an event. Resolves to nothing if it has none yet. */
+  searchLike(seq: number): Promise<Similarities | undefined> {
+    return this.#inTurn(async () => {
+      await this.#load();
+      const vector = this.#matrix?.vectorOf(seq);
+      return vector && this.#matrix?.compare(vector, (this.#checkpoint?.head.seq ?? 0) + 1);
+    });
   }
 
   async #load(): Promise<void> {

@@ -50,6 +50,16 @@ export class VectorMatrix {
     this.#end += codes.length;
   }
 
+  /** The direction of an event's first passage. */
+  vectorOf(seq: number): Float32Array | undefined {
+    const run = this.#runs.findLast(({ seqs }) => seqs[0]! <= seq && seq <= seqs.at(-1)!);
+    const row = run?.seqs.indexOf(seq) ?? -1;
+    if (!run || row < 0) return undefined;
+    return Float32Array.from(
+      new Int8Array(this.#memory.buffer, run.address + row * this.#width, this.#width),
+    );
+  }
+
   compare(query: Float32Array, slots: number): Similarities {
     const width = this.#width;
     if (paddedWidth(query.length) !== width) throw widthChanged();

@@ -1,0 +1,152 @@
+import { subjectsOf } from "../../domain/erasure.ts";
+import { type Event, is } from "../../domain/events.ts";
+import type { Head } from "../../domain/head.ts";
+import { failuresOf, isUnfinished, type Job, jobFor } from "../../domain/learning/jobs.ts";
+import { Checkpoint, type Projection, type ProjectionId } from "../../projections/checkpoint.ts";
+import { inTurn } from "../../projections/in-turn.ts";
+import { PAGE } from "../../projections/log-view.ts";
+import { JOBS_PREFIX } from "../../projections/scrubber.ts";
+import { jobsOf } from "../services.ts";
+import { Backlog, type Batch } from "./backlog.ts";
+import { consolidate } from "./consolidate.ts";
+import { distil } from "./distil.ts";
+import { judgeMemories } from "./judge.ts";
+import { summarise } from "./summarise.ts";
+import type { Workbench } from "./workbench.ts";
+
+/** A failed job is tried again by each new engine, until it has failed this often. */
+const MAX_RECORDED_FAILURES = 3;
+/** In a long backlog, the profile is refreshed whenever this many memories have been judged. */
+const MEMORIES_PER_PASS = 200;
+
+/**
+ * Runs one scope's jobs. Its checkpoint only saves looking again at events whose jobs are done:
+ * without it, the receipts in the log say the same, and no step is called.
+ */
+export class Learner implements Projection {
+  readonly name: string;
+  readonly bench: Workbench;
+  readonly #id: ProjectionId;
+  readonly #backlog = new Backlog();
+  readonly #inTurn = inTurn();
+  /** Jobs have been looked for up to here. */
+  #scanned: number | undefined;
+  /** Jobs that failed and that a later engine will try again, by key, with their event's `seq`. */
+  readonly #owed = new Map<string, number>();
+  #judgedSincePass = 0;
+  #waiting: (() => void)[] = [];
+
+  constructor(bench: Workbench) {
+    this.bench = bench;
+    this.name = JOBS_PREFIX + jobsOf(bench.services).join("+");
+    this.#id = { store: bench.services.store, stream: bench.stream, name: this.name, version: 1 };
+  }
+
+  async step(signal: AbortSignal): Promise<Head | undefined> {
+    try {
+      return await this.#step(signal);
+    } finally {
+      for (const resolve of this.#waiting.splice(0)) resolve();
+    }
+  }
+
+  nextStep(): Promise<void> {
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  /** How many messages and memories are waiting for a job. */
+  async pending(): Promise<number> {
+    while (!(await this.#scan())) await this.bench.services.breathe();
+    return this.#backlog.size;
+  }
+
+  /** Whether an engine that is set up like this one would run the job by itself. */
+  willRun(job: Job, failures: number): boolean {
+    const isOn = jobsOf(this.bench.services).includes(job.kind);
+    return isOn && failures < MAX_RECORDED_FAILURES && !this.bench.hasFailedHere(job);
+  }
+
+  /** Puts the job of a message or a memory back in line, however often it has failed. */
+  requeue(key: string, event: Event): void {
+    this.bench.forgetFailure(key);
+    this.#backlog.add(event);
+  }
+
+  async #step(signal: AbortSignal): Promise<Head | undefined> {
+    const { summariser, batchSize } = this.bench.services.learning;
+    if (jobsOf(this.bench.services).length === 0) return (await this.bench.view()).head;
+    const head = await this.#scan();
+    if (!head) return undefined;
+
+    const batch = this.#backlog.next(batchSize);
+    if (summariser && (!batch || this.#judgedSincePass >= MEMORIES_PER_PASS)) {
+      this.#judgedSincePass = 0;
+      await consolidate(this.bench, summariser, signal);
+    }
+    if (!batch) return this.#rest(head);
+    await this.#run(batch, signal);
+    this.#backlog.done(batch);
+    return undefined;
+  }
+
+  async #run(batch: Batch, signal: AbortSignal): Promise<void> {
+    const { extractor, judge, summariser } = this.bench.services.learning;
+    if (batch.kind === "summarise") {
+      if (summariser) await summarise(this.bench, summariser, batch.conversation, signal);
+    } else if (batch.kind === "distil") {
+      if (extractor) await distil(this.bench, extractor, batch.seqs, signal);
+    } else if (judge) {
+      await judgeMemories(this.bench, judge, batch.seqs, signal);
+      this.#judgedSincePass += batch.seqs.length;
+    }
+  }
+
+  /** Looks for jobs in one more page of the log. Resolves to the head once it has reached it. */
+  #scan(): Promise<Head | undefined> {
+    return this.#inTurn(async () => {
+      const after = (this.#scanned ??= (await Checkpoint.read(this.#id)).parts[0]?.through ?? 0);
+      const view = await this.bench.view();
+      const events = after < view.head.seq ? await view.page({ after, ...PAGE }) : [];
+      const kinds = jobsOf(this.bench.services);
+      const unfinished = await view.ask((ledger) =>
+        events
+          .flatMap((event) =>
+            is(event, "job.failed") ? subjectsOf(ledger, event.from?.[0] ?? "") : [event],
+          )
+          .flatMap((event) => {
+            const job = jobFor(event);
+            if (!job || !kinds.includes(job.kind) || !isUnfinished(ledger, event)) return [];
+            return [{ event, job, failures: failuresOf(ledger, job.key).length }];
+          }),
+      );
+
+      for (const event of events) {
+        if (is(event, "message.observed") && event.parent && kinds.includes("summarise")) {
+          this.#backlog.addConversation(event.parent);
+        }
+        if (is(event, "job.finished") || is(event, "job.failed"))
+          this.#owed.delete(event.key ?? "");
+      }
+      for (const { event, job, failures } of unfinished) {
+        if (this.willRun(job, failures)) this.#backlog.add(event);
+        else if (failures < MAX_RECORDED_FAILURES) this.#owed.set(job.key, event.seq);
+      }
+      this.#scanned = events.at(-1)?.seq ?? view.head.seq;
+      return this.#scanned >= view.head.seq ? view.head : undefined;
+    });
+  }
+
+  /** Stops short of the first job that is owed, which keeps the stream due. */
+  async #rest(head: Head): Promise<Head | undefined> {
+    const checkpoint = await Checkpoint.read(this.#id);
+    if (checkpoint.head.seq !== head.seq) return undefined;
+    const through = [...this.#owed.values()].reduce(
+      (first, seq) => Math.min(first, seq - 1),
+      head.seq,
+    );
+    if (through > (checkpoint.parts[0]?.through ?? 0)) {
+      await checkpoint.advance([{ after: 0, through, bytes: 0, messages: 0, memories: 0 }]);
+    }
+    return { ...head, seq: through };
+  }
+}

@@ -1,0 +1,31 @@
+import { readSummary } from "../../domain/learning/replies.ts";
+import { recordSummary, summaryTask, turnOf } from "../../domain/learning/summary.ts";
+import type { Summariser } from "../../domain/ports/learning.ts";
+import { defined } from "../../domain/values.ts";
+import type { Workbench } from "./workbench.ts";
+
+/** Summarises a conversation, if it has grown enough or `isAskedFor`. Resolves to why it failed, if it did. */
+export async function summarise(
+  bench: Workbench,
+  summariser: Summariser,
+  key: string,
+  signal: AbortSignal,
+  isAskedFor = false,
+) {
+  const view = await bench.view();
+  const task = await bench.ask(view, (memories, ledger) =>
+    summaryTask(ledger, key, memories, isAskedFor),
+  );
+  if (!task || (!isAskedFor && bench.hasFailedHere(task.job))) return undefined;
+
+  const transcript = defined({ title: task.title, turns: task.messages.map(turnOf) });
+  const work = async (attempt: AbortSignal) =>
+    readSummary(await summariser.conversation(transcript, { signal: attempt }));
+  const result = await bench.attempt(work, signal);
+  if ("failure" in result) {
+    await bench.fail(task.job, summariser.id, result.failure);
+    return result.failure;
+  }
+  await bench.submit(recordSummary(task, summariser.id, result.value));
+  return undefined;
+}

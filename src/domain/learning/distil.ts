@@ -1,0 +1,128 @@
+import {
+  type Circumstances,
+  type Decider,
+  type Draft,
+  nothingToWrite,
+} from "../commands/decision.ts";
+import { draftMemory, type MemoryDraft, rankOf, rankOfNow } from "../commands/remember.ts";
+import type { ObservedMessage } from "../conversation.ts";
+import { reachOfErasure } from "../erasure.ts";
+import { isLive } from "../events.ts";
+import { isUserMade } from "../family.ts";
+import { Erasure } from "../head.ts";
+import { keyOf } from "../keys.ts";
+import type { Ledger } from "../ledger.ts";
+import { Memories } from "../memory.ts";
+import type { Fact } from "../ports/learning.ts";
+import { isUnfinished, jobFor, receipt } from "./jobs.ts";
+
+/** Why a request to forget removed nothing. */
+export type Refusal = "no_match" | "unclear" | "turned_off";
+
+export interface Distilled {
+  readonly extractor: string;
+  /** `target` is the id of the memory that a spoken correction means. */
+  readonly facts: readonly (Fact & { readonly target?: string | undefined })[];
+  /** The ids of the memories that the message asks to forget. */
+  readonly forgets: readonly string[];
+  readonly refusal?: Refusal | undefined;
+}
+
+/** Records what came of a message, unless it was erased, edited or distilled in the meantime. */
+export const recordDistilled =
+  (message: ObservedMessage, { extractor, facts, forgets, refusal }: Distilled): Decider<void> =>
+  (ledger, circumstances) => {
+    const job = jobFor(message);
+    if (!job || !isUnfinished(ledger, message)) return nothingToWrite(undefined);
+
+    // What an earlier revision said already has its memory, which may since have been corrected.
+    const memories = new Memories(ledger, circumstances.now);
+    const known = new Set(
+      ledger
+        .derivedFrom(job.subject)
+        .filter((event) => isLive(event, "memory.saved"))
+        .filter((saved) => !memories.family(saved).isWithdrawn(saved))
+        .map(({ body }) => body.text),
+    );
+    const drafts = facts.flatMap((fact, position) => {
+      if (known.has(fact.text)) return [];
+      known.add(fact.text);
+      const draft = draftFact(message, fact, position, extractor, circumstances);
+      return [asCorrection(draft, fact.target, ledger, circumstances)];
+    });
+
+    const events: Draft[] = [...drafts, receipt(job, circumstances, refusal)];
+    if (forgets.length === 0) return { events, reply: () => undefined };
+    // The request repeats what it asks to forget, so coming from it silences it too.
+    const erasure: Draft = {
+      type: "subjects.forgotten",
+      id: circumstances.newId(),
+      origin: "engine",
+      targets: forgets,
+      from: [job.subject],
+      body: null,
+    };
+    return {
+      events: [...events, erasure],
+      erase: (after) => new Erasure(reachOfErasure(after, forgets)),
+      reply: () => undefined,
+    };
+  };
+
+function draftFact(
+  { key = "", seq, revision, origin, body: message }: ObservedMessage,
+  { text, quote, kind, entities, occurredAt, validFrom, validTo }: Fact,
+  position: number,
+  extractor: string,
+  circumstances: Circumstances,
+): MemoryDraft {
+  const { conversation, id: messageId, author, at: saidAt, metadata } = message;
+  const statement = {
+    text,
+    kind,
+    entities,
+    occurredAt,
+    validFrom,
+    validTo,
+    author,
+    saidAt,
+    metadata,
+  };
+  const draft = draftMemory(statement, rankOf(statement, circumstances), circumstances);
+  return {
+    ...draft,
+    origin: origin === "import" ? "import" : "engine",
+    key: keyOf("fact", key, revision ?? 0, position),
+    from: [key],
+    body: {
+      ...draft.body,
+      // Facts of one moment are in the order of their messages, and then of their sentences.
+      turn: seq + 1 - 1 / (position + 1),
+      extractor,
+      sources: [{ conversation, messageId, revision, quote }],
+    },
+  };
+}
+
+/** Said in a live chat, it is the user's own act. From an import, it is only a link. */
+function asCorrection(
+  draft: MemoryDraft,
+  id: string | undefined,
+  ledger: Ledger,
+  circumstances: Circumstances,
+): MemoryDraft {
+  const target = id === undefined ? undefined : ledger.byId(id, "memory.saved");
+  if (!target || !isLive(target, "memory.saved")) return draft;
+  if (new Memories(ledger, circumstances.now).family(target).isRetired(target)) return draft;
+
+  const links = [{ kind: "correction", newer: draft.id, older: target.id } as const];
+  if (draft.origin !== "import") {
+    return {
+      ...draft,
+      origin: "user",
+      links,
+      body: { ...draft.body, rank: rankOfNow(circumstances) },
+    };
+  }
+  return !isUserMade(target) && target.body.rank < draft.body.rank ? { ...draft, links } : draft;
+}

@@ -1,0 +1,106 @@
+import { type ObservedMessage, revisionsOf } from "../conversation.ts";
+import { AnnalsError } from "../errors.ts";
+import { is, isLive } from "../events.ts";
+import { messageAlias } from "../keys.ts";
+import { latestRevision, type Ledger } from "../ledger.ts";
+import { Memories, type Memory } from "../memory.ts";
+import { quoted } from "../text.ts";
+import { unique } from "../values.ts";
+import type { Refusal } from "./distil.ts";
+import { failuresOf, isUnfinished, type Job, jobFor, type JobKind, receiptOf } from "./jobs.ts";
+
+/** What came of some messages. */
+export interface Outcome {
+  saved: Memory[];
+  /** What those replaced. */
+  retired: Memory[];
+  /** The ids of the memories that the messages asked to forget. */
+  erased: string[];
+  /** Requests to forget that removed nothing. */
+  declined: { messageId: string; code: Refusal; reason: string }[];
+  failed: { messageId: string; job: JobKind; reason: string }[];
+}
+
+/** A job that has yet to succeed, with the reason for each time that it has failed. */
+export interface Unfinished {
+  readonly messageId: string;
+  readonly job: Job;
+  readonly failures: readonly string[];
+}
+
+const REASONS: Readonly<Record<Refusal, string>> = {
+  no_match: "No memory matches what it asks to forget, so nothing was removed.",
+  unclear: "It is not clear which memory it asks to forget, so nothing was removed.",
+  turned_off: "Forgetting by asking is turned off, so nothing was removed.",
+};
+
+const isRefusal = (outcome = ""): outcome is Refusal => Object.hasOwn(REASONS, outcome);
+
+/** The latest message with this id, in the conversation or else in any. Nothing, if it was erased. */
+function messageWithId(
+  ledger: Ledger,
+  id: string,
+  conversation?: string,
+): ObservedMessage | undefined {
+  const candidates = ledger.tagged(messageAlias(id)).toSorted((a, b) => b.seq - a.seq);
+  const latest = candidates.find(
+    (event) =>
+      !isLive(event, "message.observed") ||
+      (conversation ?? event.body.conversation) === event.body.conversation,
+  );
+  if (latest?.key) return latestRevision(revisionsOf(ledger, latest.key));
+  throw new AnnalsError("not_found", `No message in this scope has the id ${quoted(id)}.`);
+}
+
+export function outcomeOf(
+  ledger: Ledger,
+  now: number,
+  messageIds: readonly string[],
+  conversation?: string,
+): Omit<Outcome, "failed"> & { unfinished: Unfinished[] } {
+  const memories = new Memories(ledger, now);
+  const messages = unique(messageIds).flatMap(
+    (id) => messageWithId(ledger, id, conversation) ?? [],
+  );
+  const derived = ({ key = "" }: ObservedMessage) =>
+    ledger.derivedFrom(key).toSorted((a, b) => a.seq - b.seq);
+  const savedFrom = (message: ObservedMessage) =>
+    derived(message).filter((event) => isLive(event, "memory.saved"));
+
+  const saved = messages.flatMap(savedFrom);
+  const retired = unique(
+    saved.flatMap((member) =>
+      memories
+        .family(member)
+        .retiredBy(member)
+        .map(({ older }) => older),
+    ),
+  );
+  return {
+    saved: saved.map((member) => memories.view(member)),
+    retired: retired
+      .filter((member) => isLive(member, "memory.saved"))
+      .map((member) => memories.view(member)),
+    erased: messages
+      .flatMap(derived)
+      .flatMap((event) => (is(event, "subjects.forgotten") ? (event.targets ?? []) : [])),
+    declined: messages.flatMap((message) => {
+      const job = jobFor(message);
+      const code = job && receiptOf(ledger, job.key)?.outcome;
+      return isRefusal(code) ? [{ messageId: message.body.id, code, reason: REASONS[code] }] : [];
+    }),
+    unfinished: messages.flatMap((message) =>
+      [message, ...savedFrom(message)].flatMap((event) => {
+        const job = jobFor(event);
+        if (!job || !isUnfinished(ledger, event)) return [];
+        return [
+          {
+            messageId: message.body.id,
+            job,
+            failures: failuresOf(ledger, job.key).map(({ body }) => body.reason),
+          },
+        ];
+      }),
+    ),
+  };
+}
