@@ -1,6 +1,6 @@
 import { compare } from "./compare.ts";
 import { isSameSubject } from "./reading/subject.ts";
-import { isNumber, isTopical, type Word } from "./reading/words.ts";
+import { detailsOf, type Word } from "./reading/words.ts";
 import { missing, shared, type Pair } from "./rules/rule.ts";
 
 /**
@@ -19,9 +19,6 @@ export function findCorrected(
 
 const WEIGHTS = { clashes: 3, holdsWrongWords: 2, differsInOneDetail: 2, sharesTopic: 1 };
 const ENOUGH = 3;
-
-const detailsOf = (words: readonly Word[]): Set<string> =>
-  new Set(words.filter((word) => isTopical(word) || isNumber(word)).map(({ term }) => term));
 
 function evidenceFor(pair: Pair, wrong: ReadonlySet<string>): number {
   const ruling = compare(pair);

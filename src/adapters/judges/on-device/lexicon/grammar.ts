@@ -23,6 +23,12 @@ export const PAST_AUXILIARIES = forms("was were did had");
 export const CHANGE_CUES = forms("now anymore nowadays instead lately recently currently");
 /** Something is true besides what was said before. */
 export const ADDITION_CUES = forms("also too another additionally other extra sometimes");
+/** The number is a running total. */
+export const TALLY_CUES = forms("total already best record reached hit");
+/** What opens a reply, and so shows that a text is a turn of a chat. */
+export const INTERJECTIONS = forms(
+  "oh ah yes yeah yea yep yup nope nah ok okay lol haha wow hey hi hmm ugh",
+);
 export const HEDGES = forms("maybe perhaps probably possibly hopefully someday");
 /** Times that depend on when they were said. */
 export const RELATIVE_TIMES = forms("today yesterday tomorrow tonight ago last next");
@@ -37,7 +43,9 @@ export const FILLERS = forms(`a an the my our their his her its some any do does
 export const LIGHT_WORDS = terms(`be have do get go make take thing stuff something anything
   everything nothing lot bit kind sort type way much many more most few several total whole far
   already about around new current currently ever always usually often one other another either
-  all such same sure able anymore instead lately recently own`);
+  all such same sure able anymore instead lately recently own either neither then here
+  never again yet though however especially rather mostly generally finally unfortunately only
+  different right back`);
 
 export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map([
   ...split(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -47,11 +55,21 @@ export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map([
   ),
 ]);
 
+export const ORDINALS: ReadonlyMap<string, number> = new Map(
+  split("first second third fourth fifth sixth seventh eighth ninth tenth").map((word, i) => [
+    word,
+    i + 1,
+  ]),
+);
+
 export const WEEKDAYS = terms(`monday tuesday wednesday thursday friday saturday sunday`);
 export const MONTHS = forms(`january february march april may june july august september october
   november december`);
 export const PERIODS = terms("day week month year night morning evening");
+/** What holds on one of these need not hold at other times. */
+export const OCCASIONS = terms("weekend weekday holiday spring summer autumn winter temporarily");
 export const DURATIONS = terms("second minute hour day week month year decade");
+export const CURRENCIES = terms("$ € £ ¥ dollar euro usd eur buck krone kroner");
 
 /** Common words of other languages written in Latin letters, none of them common in English. */
 export const FOREIGN_WORDS = forms(`ich und nicht ist der das ein eine mein meine habe bin mit wohne

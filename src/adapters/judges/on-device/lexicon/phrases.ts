@@ -4,7 +4,7 @@ export const PLAIN_WORDINGS: Readonly<Record<string, string>> = {
   "I have": "i've got, ive got, i have got, ive",
   "we have": "we've got, we have got",
   has: "has got",
-  "can not": "cant, unable to",
+  "can not": "cant, cannot, unable to",
   "do not": "dont",
   "does not": "doesnt",
   "did not": "didnt",
@@ -18,11 +18,14 @@ export const PLAIN_WORDINGS: Readonly<Record<string, string>> = {
   anymore: "any more, any longer",
   "not anymore": "no longer",
   nowadays: "these days, from now on, going forward, at the moment, right now",
-  also: "as well, in addition, on the side, part-time, part time",
+  also: "as well, in addition, on the side",
   and: "as well as",
   hate: "can't stand, cannot stand, cant stand, can not stand, can't bear, cannot bear",
-  hates: "has gone off",
-  like: "care for, care much for",
+
+  "not like": "not care for, not really care for, not care much for",
+  "do not like": "don't care for, don't really care for, don't care much for",
+
+  "is my favourite": "has always been my favourite, has always been my favorite",
   quit: "gave up, given up, give up, gave up on, cut out, got rid of, gave away, dropped out of, resigned from",
   died: "passed away, was put down",
   dumped: "broke up with, broken up with, split up with, split from",
@@ -34,6 +37,9 @@ export const PLAIN_WORDINGS: Readonly<Record<string, string>> = {
   really: "a lot, very much, so much, at all, kind of like, of course, for sure, in fact",
   anyway: "by the way, to be honest, you know, i mean, thank you, not only, no way, oh no",
   "1 time": "one time",
+
+  "for 1": "for a single",
+  "in total": "so far, up to now, to date, altogether",
   "2 times": "twice",
   "1 time a": "once a, once per, once every",
   "1 hour": "an hour",
@@ -45,5 +51,6 @@ export const PLAIN_WORDINGS: Readonly<Record<string, string>> = {
   lefthanded: "left-handed, left handed",
   righthanded: "right-handed, right handed",
   "I have no siblings": "i am an only child, i'm an only child",
+
   eager: "can't wait, cannot wait, can not wait",
 };

@@ -11,6 +11,14 @@ export const KINDS = classes({
   system: "windows macos linux ubuntu debian fedora",
   phone: "iphone android pixel galaxy",
   browser: "chrome firefox safari",
+  database: "postgres postgresql mysql sqlite mongodb redis oracle dynamodb",
+  cloud: "aws azure gcp heroku vercel netlify cloudflare",
+  code: "python java javascript typescript rust ruby kotlin swift php scala",
+  framework: "react vue angular svelte django rails",
+  messenger: "slack teams discord signal telegram whatsapp",
+  notes: "notion obsidian evernote",
+  forge: "github gitlab bitbucket",
+  department: "sales marketing finance engineering hr support operations",
   indentation: "tabs spaces",
   units: "metric imperial",
   scale: "celsius fahrenheit",
@@ -54,6 +62,15 @@ export const OCCUPATIONS = classes({
   ),
 });
 
+export const TITLES =
+  terms(`head director manager lead chief officer president ceo cto cfo vp intern
+  consultant assistant employee employed`);
+export const POSTS = terms("job role position");
+/** "Work at" and "work for" take these without naming an employer. */
+export const NOT_EMPLOYERS = terms(
+  "home night weekend time hour free fun money client people year",
+);
+
 /** States of which one holds at a time, by attribute and then by value. */
 export const STATES = {
   "relationship status": classes({
@@ -70,7 +87,7 @@ export const STATES = {
 export const DWELLINGS = terms("flat house condo cabin cottage dorm bungalow studio houseboat");
 
 /** Someone has one of each, so that a new value replaces the old. */
-export const SINGLE_VALUED = terms(`name nickname surname address email number timezone zone pronoun
+export const SINGLE_VALUED = terms(`nickname surname address email number timezone zone pronoun
   manager supervisor landlord dentist doctor gp therapist employer company title job role salary rent
   budget deadline goal target weight height size age phone laptop car editor browser bank username
   handle major wife husband partner girlfriend boyfriend spouse office gym school`);
@@ -101,6 +118,9 @@ const OPPOSITES = new Set(
 );
 
 export const areOpposites = (a: string, b: string): boolean => OPPOSITES.has([a, b].sort().join());
+
+/** What changes the noun after it into something else. */
+export const NOT_QUITE = terms("half toy model fake former ex");
 
 export const PRAISE = terms(`great awesome amazing wonderful fantastic delicious tasty fun beautiful
   cute lovely best good nice cool interesting fascinating relaxing exciting yummy excellent`);

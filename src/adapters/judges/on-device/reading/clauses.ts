@@ -39,6 +39,19 @@ export function isVerbAt(words: Words, i: number): boolean {
   if (word.normal.endsWith("ing") && word.normal !== word.lemma) return false;
   if (previous && SUBJECT_PRONOUNS.has(previous.normal) && word.tag !== "ADV")
     return !isPunctuation(word) && word.tag !== "CCONJ";
+  if (
+    (!previous || previous.normal === ",") &&
+    COMMON_VERBS.has(word.term) &&
+    ["ADP", "DET", "PRON"].includes(words[i + 1]?.tag ?? "")
+  )
+    return true;
+  if (
+    previous &&
+    isNoun(previous) &&
+    COMMON_VERBS.has(word.term) &&
+    ["DET", "NUM"].includes(words[i + 1]?.tag ?? "")
+  )
+    return true;
   // "My morning run is…": what comes right before "is" belongs to the subject.
   if (["is", "are", "was"].includes(words[i + 1]?.normal ?? "")) return false;
   return word.tag === "VERB" || (COMMON_VERBS.has(word.term) && /(?:s|ed)$/.test(word.normal));

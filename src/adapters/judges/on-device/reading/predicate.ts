@@ -5,6 +5,7 @@ import {
   PAST_AUXILIARIES,
   SUPPOSING_MODALS,
 } from "../lexicon/grammar.ts";
+import { termOf } from "../lexicon/terms.ts";
 import {
   AVERSE,
   BE,
@@ -16,7 +17,9 @@ import {
   HAVE,
   INVOLVED,
   LIKE,
+  MOVING,
   STARTING,
+  SWITCHING,
   WANT,
   WISHING,
 } from "../lexicon/verbs.ts";
@@ -47,7 +50,7 @@ export function predicateOf(words: readonly Word[]): Predicate {
     isNegated: lead.some(({ normal }) => NEGATORS.has(normal)),
     isChange: false,
   };
-  return main ? unwrap(plain, main, lead) : plain;
+  return main ? unwrap(plain, main) : plain;
 }
 
 const isModifier = ({ tag, normal }: Word): boolean =>
@@ -57,7 +60,8 @@ const isModifier = ({ tag, normal }: Word): boolean =>
 const isGerund = (word?: Word): boolean => word !== undefined && /.{2}ing$/.test(word.normal);
 
 const isPastForm = ({ normal, lemma, tag }: Word): boolean =>
-  /[^e]ed$/.test(normal) || (tag === "VERB" && normal !== lemma && !/(?:s|ing)$/.test(normal));
+  /[^e]ed$|^(?:quit|hit)$/.test(normal) ||
+  (tag === "VERB" && normal !== lemma && !/(?:s|ing)$/.test(normal));
 
 function isMainVerb(words: readonly Word[], i: number): boolean {
   const word = words[i]!;
@@ -79,19 +83,17 @@ function tenseOf(lead: readonly Word[], main: Word | undefined): Tense {
 }
 
 /** Looks through verbs that only frame another: "used to", "stopped", "am going to". */
-function unwrap(plain: Predicate, main: Word, lead: readonly Word[]): Predicate {
+function unwrap(plain: Predicate, main: Word): Predicate {
   const { verb, complement, tense, isNegated } = plain;
   const [next] = complement;
   const isInfinitive = next?.normal === "to" && ["VERB", "AUX"].includes(complement[1]?.tag ?? "");
   const inner = () => predicateOf(next?.normal === "to" ? complement.slice(1) : complement);
-  const hasHappened =
-    (tense === "past" || tense === "perfect" || verb === "quit") &&
-    tense !== "intended" &&
-    !isNegated;
+  const hasHappened = !isNegated && (tense === "past" || tense === "perfect");
   const changed = { tense: "present", isChange: true } as const;
 
   if (main.normal === "used" && next?.normal === "to")
     return { ...inner(), tense: "past", isChange: true };
+  if (verb === termOf("manage") && isInfinitive) return { ...inner(), tense, isNegated };
   if (main.normal === "going" && isInfinitive) return { ...inner(), isNegated, tense: "intended" };
   if (WISHING.has(verb) || (BELIEVING.has(verb) && isGerund(main)))
     return { ...plain, verb: WANT, tense: "intended" };
@@ -109,7 +111,7 @@ function unwrap(plain: Predicate, main: Word, lead: readonly Word[]): Predicate 
   if (hasHappened && becomes) return { ...plain, ...changed, verb: BE };
   if (verb === BE) return stateOf(plain);
   // "I am moving to Oslo" has not happened yet.
-  const isUnderWay = isGerund(main) && lead.length > 0 && ["move", "join", "switch"].includes(verb);
+  const isUnderWay = isGerund(main) && (SWITCHING.has(verb) || MOVING.has(verb));
   return isUnderWay ? { ...plain, tense: "intended" } : plain;
 }
 

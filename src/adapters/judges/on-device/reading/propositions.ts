@@ -5,15 +5,24 @@ import {
   HEDGES,
   NEGATIVE_OBJECTS,
   NEGATORS,
-  SPEAKERS_OWN,
   SUBJECT_PRONOUNS,
 } from "../lexicon/grammar.ts";
-import { BE, BELIEVING, INVOLVED, SWITCHING, WANT } from "../lexicon/verbs.ts";
+import {
+  BE,
+  BELIEVING,
+  FAVOURITE,
+  INVOLVED,
+  LIKE,
+  REPLACING,
+  SWITCHING,
+  WANT,
+} from "../lexicon/verbs.ts";
 import { clausesOf, isVerbAt } from "./clauses.ts";
 import { predicateOf, type Predicate } from "./predicate.ts";
-import { subjectOf, THE_SPEAKER, type Subject } from "./subject.ts";
+import { subjectOf, THE_SPEAKER, UNKNOWN, type Subject } from "./subject.ts";
 import {
   after,
+  has,
   hasAny,
   isTopical,
   leadingPhrase,
@@ -42,7 +51,7 @@ export function propositionsOf(sentences: readonly (readonly Word[])[]): Proposi
         frame ?? (hasAny(clause, SUBJECT_PRONOUNS) ? propositions.at(-1) : undefined);
       const read = propositionOf(clause, previous?.subject);
       if (!read) continue;
-      frame = within(frame, read, sentence);
+      frame = within(frame, withAntecedent(read, frame), sentence);
       propositions.push(frame, ...endedBy(frame));
     }
   }
@@ -75,13 +84,17 @@ function propositionOf(words: readonly Word[], previous?: Subject): Proposition 
 
 /** Notes drop "is": "Allergic to peanuts". */
 const fragmentOf = (words: readonly Word[]): Proposition =>
-  described(words, THE_SPEAKER, {
-    verb: BE,
-    complement: words,
-    tense: "present",
-    isNegated: words[0]?.normal === "not",
-    isChange: false,
-  });
+  described(
+    words,
+    words.some(({ tag }) => tag === "PRON" || tag === "INTJ") ? UNKNOWN : THE_SPEAKER,
+    {
+      verb: BE,
+      complement: words,
+      tense: "present",
+      isNegated: words[0]?.normal === "not",
+      isChange: false,
+    },
+  );
 
 const described = (
   words: readonly Word[],
@@ -96,7 +109,15 @@ const described = (
   isAddition: hasAny(words, ADDITION_CUES),
 });
 
-/** "I wish", "I don't think" and "if" change the standing of the clause that they govern. */
+/** In "I love green, it's my favourite colour", "it" is green. */
+function withAntecedent(read: Proposition, before: Proposition | undefined): Proposition {
+  const isAboutIt =
+    read.subject.kind === "unknown" && read.topics.has(FAVOURITE) && has(read.words, "it");
+  if (!isAboutIt || before?.verb !== LIKE || before.isNegated) return read;
+  return { ...read, words: [...leadingPhrase(before.complement), ...read.words] };
+}
+
+/** "I wish",  "I don't think" and "if" change the standing of the clause that they govern. */
 function within(
   frame: Proposition | undefined,
   read: Proposition,
@@ -118,12 +139,12 @@ function endedBy(proposition: Proposition): Proposition[] {
   const { verb, complement, tense, isNegated, subject } = proposition;
   if (tense === "intended" || isNegated) return [];
   const instead = after(after(complement, "instead"), "of");
-  const source = verb === "replac" ? complement : after(complement, "from");
+  const source = REPLACING.has(verb) ? complement : after(complement, "from");
   const isSwitch = SWITCHING.has(verb) && tense !== "present";
   const old = leadingPhrase(
     takeWhile(isSwitch ? source : instead, ({ normal }) => normal !== "to"),
   );
-  if (old.length === 0 || hasAny(old, SPEAKERS_OWN)) return [];
+  if (old.length === 0) return [];
   const ended = {
     verb: INVOLVED,
     complement: old,

@@ -1,92 +1,107 @@
-import { MONTHS, PERIODS, WEEKDAYS } from "../lexicon/grammar.ts";
-import { isNoun, isNumber, isTopical, takeWhile, type Word } from "./words.ts";
+import {
+  CURRENCIES,
+  MONTHS,
+  ORDINALS,
+  PERIODS,
+  SPEAKERS_OWN,
+  WEEKDAYS,
+} from "../lexicon/grammar.ts";
+import { isNoun, isNumber, isTopical, takeWhile, termsOf, topicsOf, type Word } from "./words.ts";
 
 export interface Quantity {
+  /** `rank` is "my fifth marathon", which implies a count of five. */
+  readonly type: "count" | "rank" | "money" | "weekday" | "clock" | "date";
   readonly amount: string;
-  /** What is counted, such as "cat" or "hour". Days of the week and times of day have their own. */
-  readonly unit: string;
+  /** What is counted, such as "cat" or "hour", if the words say. */
+  readonly unit?: string | undefined;
   /** Words that narrow the unit: "cookery" in "twelve cookery books". */
-  readonly qualifiers: readonly string[];
+  readonly qualifiers?: readonly string[];
   /** The period of a rate: "week" in "three times a week". */
   readonly per?: string | undefined;
 }
 
-export const WEEKDAY = "<weekday>";
-export const CLOCK = "<clock>";
-export const DATE = "<date>";
-export const MONEY = "<money>";
-export const BARE = "<number>";
-
-const JOINERS = new Set(["-", "–", "/", "."]);
-const CURRENCIES = new Set(["$", "€", "£", "¥", "dollar", "euro", "usd", "eur", "buck"]);
-
 export function quantitiesOf(words: readonly Word[]): Quantity[] {
-  const found: Quantity[] = [];
-  const days = words.filter(({ term }) => WEEKDAYS.has(term)).map(({ term }) => term);
-  if (days.length > 0) found.push({ amount: days.sort().join(), unit: WEEKDAY, qualifiers: [] });
+  const found = weekdaysIn(words);
   for (let i = 0; i < words.length; i++) {
-    if (!isNumber(words[i]!)) continue;
-    const digits = takeWhile(
-      words.slice(i),
-      (word) => isNumber(word) || (JOINERS.has(word.normal) && word.spaceBefore === ""),
-    );
+    const rank = rankAt(words, i);
+    if (rank) found.push(rank);
+    if (rank || !isNumber(words[i]!)) continue;
+    const digits = takeWhile(words.slice(i), (word) => isNumber(word) || isJoiner(word));
     const quantity = quantityOf(
-      digits.filter(isNumber),
+      amountOf(digits.filter(isNumber)),
       words[i - 1],
       words.slice(i + digits.length),
     );
-    if (quantity) found.push(quantity);
+    if (quantity && (words[i]!.normal !== "one" || quantity.unit)) found.push(quantity);
     i += digits.length - 1;
   }
   return found;
 }
 
+const isJoiner = ({ normal, spaceBefore }: Word): boolean =>
+  spaceBefore === "" && "-–/".includes(normal);
+
+/** A list of days is also a number of times a week. */
+function weekdaysIn(words: readonly Word[]): Quantity[] {
+  const days = termsOf(words).filter((term) => WEEKDAYS.has(term));
+  if (days.length === 0) return [];
+  const schedule: Quantity = { type: "weekday", amount: days.sort().join() };
+  const rate: Quantity = { type: "count", amount: String(days.length), unit: "time", per: "week" };
+  return days.length > 1 ? [schedule, rate] : [schedule];
+}
+
+function rankAt(words: readonly Word[], i: number): Quantity | undefined {
+  const { normal } = words[i]!;
+  const rank = ORDINALS.get(normal) ?? /^(\d+)(?:st|nd|rd|th)$/.exec(normal)?.[1];
+  if (!rank || !SPEAKERS_OWN.has(words[i - 1]?.normal ?? "")) return undefined;
+  return { type: "rank", amount: String(rank), ...countedIn(words.slice(i + 1)) };
+}
+
 function quantityOf(
-  digits: readonly Word[],
+  amount: string,
   previous: Word | undefined,
   rest: readonly Word[],
 ): Quantity | undefined {
-  const amount = amountOf(digits);
   const [next] = rest;
+  const month = [previous, next, rest[1]].find((word) => word && MONTHS.has(word.normal));
+  if (month) return { type: "date", amount: `${Number.parseInt(amount)} ${month.normal}` };
+
   const per = rest
     .slice(0, 6)
     .find(({ term }, i) => PERIODS.has(term) && rest[i - 1]?.normal === "a")?.term;
-  const of = (unit: string, qualifiers: string[] = []) => ({ amount, unit, qualifiers, per });
+  if ([previous, next].some((word) => word && CURRENCIES.has(word.term)))
+    return { type: "money", amount, per };
 
-  const month = [previous, next, rest[1]].find((word) => word && MONTHS.has(word.normal));
-  if (month) return { ...of(DATE), amount: `${Number.parseInt(amount)} ${month.normal}` };
-  if (CURRENCIES.has(previous?.normal ?? "") || CURRENCIES.has(next?.term ?? "")) return of(MONEY);
-  const meridiem =
-    /[ap]\.?m\.?$/.exec(amount + (next?.normal ?? ""))?.[0] ?? /[ap]m$/.exec(amount)?.[0];
-  const phrase = takeWhile(
-    rest,
-    (word) =>
-      (isTopical(word) && word.tag !== "VERB") ||
-      word.term === "time" ||
-      word.normal === "new" ||
-      word.normal === "more",
-  );
+  const counted = countedIn(rest);
+  const isHour = previous?.normal === "at" ? /^\d\d?(?::\d\d)?$/ : /^\d\d?:\d\d$/;
+  const followsPreposition = previous?.tag === "ADP" && previous.normal !== "of" && !counted.unit;
   if (
-    meridiem ||
-    (previous?.normal === "at" && phrase.length === 0 && /^\d\d?(?::\d\d)?$/.test(amount))
+    /[ap]m$/.test(amount) ||
+    /^[ap]\.?m\.?$/.test(next?.normal ?? "") ||
+    (followsPreposition && isHour.test(amount))
   )
-    return { ...of(CLOCK), amount: amount.replace(/:00|[ap]m$/g, ""), per: undefined };
+    return { type: "clock", amount: amount.replaceAll(/:00|[ap]m$/g, "") };
 
-  // Years, ordinals and numbers in names ("Windows 11", "5K") identify something and count nothing.
-  const isLabel =
-    /^(?:19|20)\d\d$|[a-z]/.test(amount) ||
-    (previous?.isName && phrase.length === 0) ||
-    (next?.spaceBefore === "" && next.tag !== "PUNCT" && next.tag !== "SYM");
-  const plural = phrase.findIndex(
-    (word) => isNoun(word) && !word.isName && word.normal.endsWith("s"),
+  // Years and numbers in names ("Windows 11", "5K") identify something, and count nothing.
+  const isInName = (previous?.isName && !counted.unit) || (next?.isName && next.spaceBefore === "");
+  return isInName || /^(?:19|20)\d\d$|[a-z]/.test(amount)
+    ? undefined
+    : { type: "count", amount, per, ...counted };
+}
+
+const IN_COUNTS = new Set(["time", "times", "new", "different", "more"]);
+
+/** The first plural is the unit: "hours" in "two hours practice". */
+function countedIn(words: readonly Word[]): Pick<Quantity, "unit" | "qualifiers"> {
+  const phrase = takeWhile(
+    words,
+    (word) =>
+      IN_COUNTS.has(word.normal) ||
+      (isTopical(word) && word.tag !== "ADV" && (word.tag !== "VERB" || word.normal.endsWith("s"))),
   );
-  const counted =
-    plural < 0 ? phrase.slice(0, phrase.findLastIndex(isNoun) + 1) : phrase.slice(0, plural + 1);
-  if (isLabel || (digits[0]!.normal === "one" && counted.length === 0)) return undefined;
-  return of(
-    counted.at(-1)?.term ?? BARE,
-    counted.slice(0, -1).map(({ term }) => term),
-  );
+  const plural = phrase.findIndex(({ isName, normal }) => !isName && /[^s]s$/.test(normal));
+  const at = plural < 0 ? phrase.findLastIndex(isNoun) : plural;
+  return at < 0 ? {} : { unit: phrase[at]!.term, qualifiers: [...topicsOf(phrase.slice(0, at))] };
 }
 
 function amountOf(digits: readonly Word[]): string {

@@ -8,7 +8,7 @@ import {
 } from "../lexicon/grammar.ts";
 import { COMPANIONS, ONE_OF_MANY } from "../lexicon/things.ts";
 import { FAVOURITE, LIKE } from "../lexicon/verbs.ts";
-import { hasAny, isTopical, type Word } from "./words.ts";
+import { has, hasAny, isTopical, termsOf, type Word } from "./words.ts";
 
 export interface Subject {
   /** `theirs` is someone or something of the speaker's; `listener` is who an instruction is for. */
@@ -20,7 +20,7 @@ export interface Subject {
 
 export const THE_SPEAKER: Subject = { kind: "speaker", terms: [] };
 const THE_LISTENER: Subject = { kind: "listener", terms: [] };
-const UNKNOWN: Subject = { kind: "unknown", terms: [] };
+export const UNKNOWN: Subject = { kind: "unknown", terms: [] };
 
 /** Who a clause is about, from the words before its verb and the subject of the clause before. */
 export function subjectOf(
@@ -38,14 +38,10 @@ export function subjectOf(
   }
 
   const phrase = words.filter(
-    (word) => word.normal !== "user" && (isTopical(word) || word.normal === "other"),
+    (word) =>
+      word.normal !== "user" && word.tag !== "ADV" && (isTopical(word) || word.normal === "other"),
   );
-  if (phrase.length > 0)
-    return described(
-      phrase,
-      isOwned,
-      words.some(({ normal }) => normal === "'s"),
-    );
+  if (phrase.length > 0) return described(phrase, isOwned, has(words, "'s"));
   if (hasAny(words, POINTERS)) return UNKNOWN;
   return previous ?? (verb && isImperative(verb) ? THE_LISTENER : THE_SPEAKER);
 }
@@ -60,7 +56,6 @@ const isImperative = ({ normal, lemma, term }: Word): boolean =>
   (normal === "do" || !AUXILIARIES.has(normal));
 
 function described(phrase: readonly Word[], isOwned: boolean, isPossessive: boolean): Subject {
-  const termsOf = (words: readonly Word[]) => words.map(({ term }) => term);
   const common = phrase.filter(({ isName }) => !isName);
   const name = phrase.find(({ isName }) => isName)?.normal;
   if (isOwned || phrase[0]!.term === FAVOURITE) {

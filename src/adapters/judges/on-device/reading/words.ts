@@ -7,6 +7,7 @@ import {
   NEGATORS,
   NUMBER_WORDS,
   POINTERS,
+  RELATIVE_TIMES,
 } from "../lexicon/grammar.ts";
 import { PLAIN_WORDINGS } from "../lexicon/phrases.ts";
 import { termOf } from "../lexicon/terms.ts";
@@ -25,7 +26,7 @@ const READ_AS = new Map(
 const LONGEST_FIRST = [...READ_AS.keys()].sort((a, b) => b.length - a.length);
 const IDIOM = new RegExp(`\\b(?:${LONGEST_FIRST.join("|")})\\b`, "gi");
 
-const CONTENT_TAGS = new Set(["NOUN", "PROPN", "VERB", "ADJ", "X"]);
+const CONTENT_TAGS = new Set(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"]);
 
 /** Tags a text, with its idioms put plainly. */
 export function sentencesOf(text: string, tag: Tagger): Word[][] {
@@ -37,12 +38,21 @@ export function sentencesOf(text: string, tag: Tagger): Word[][] {
 }
 
 function wordOf(token: Token, position: number): Word {
-  const { text, normal, tag } = token;
+  const { text, tag } = token;
+  // A sentence's full stop may be left on "7am.".
+  const normal = token.normal.replace(/(?<=\d[ap]m)\.$/, "");
+  // The tagger leaves some contractions without a lemma.
   const lemma = token.lemma || normal;
   const number = NUMBER_WORDS.get(normal);
   const base = tag === "VERB" || tag === "AUX" ? lemma : normal;
   const isName = /^\p{Lu}/u.test(text) && normal !== "i" && (position > 0 || tag === "PROPN");
-  return { ...token, lemma, isName, term: number === undefined ? termOf(base) : String(number) };
+  return {
+    ...token,
+    normal,
+    lemma,
+    isName,
+    term: number === undefined ? termOf(base) : String(number),
+  };
 }
 
 export const isNumber = ({ term }: Word): boolean => /^\d/.test(term);
@@ -59,7 +69,19 @@ export const isTopical = (word: Word): boolean =>
   ![FILLERS, AUXILIARIES, POINTERS, NEGATORS].some((list) => list.has(word.normal));
 
 export const topicsOf = (words: readonly Word[]): Set<string> =>
-  new Set(words.filter(isTopical).map(({ term }) => term));
+  new Set(termsOf(words.filter(isTopical)));
+
+/** Its topics and its numbers. */
+export const detailsOf = (words: readonly Word[]): Set<string> =>
+  new Set(termsOf(words.filter((word) => isTopical(word) || isNumber(word))));
+
+export const termsOf = (words: readonly Word[]): string[] => words.map(({ term }) => term);
+
+export const hasTerm = (words: readonly Word[], list: ReadonlySet<string>): boolean =>
+  words.some(({ term }) => list.has(term));
+
+export const has = (words: readonly Word[], ...wanted: string[]): boolean =>
+  words.some(({ normal }) => wanted.includes(normal));
 
 export const hasAny = (words: readonly Word[], list: ReadonlySet<string>): boolean =>
   words.some(({ normal }) => list.has(normal));
@@ -76,15 +98,26 @@ export function after(words: readonly Word[], ...markers: string[]): readonly Wo
   return at < 0 ? [] : words.slice(at + 1);
 }
 
+const PHRASE_ENDS = new Set(["ADP", "SCONJ", "CCONJ", "PUNCT", "AUX"]);
+
 /** The noun phrase that the words begin with, without its determiners. */
-export const leadingPhrase = (words: readonly Word[]): readonly Word[] =>
-  takeWhile(
-    words,
-    (word) =>
-      word.isName ||
-      (word.normal === "-" && word.spaceBefore === "") ||
-      !["ADP", "SCONJ", "CCONJ", "PUNCT", "AUX"].includes(word.tag),
-  ).filter((word) => isTopical(word) || isNumber(word) || word.isName);
+export function leadingPhrase(words: readonly Word[]): readonly Word[] {
+  const end = words.findIndex((word, i) => {
+    if (word.isName || (word.normal === "-" && word.spaceBefore === "")) return false;
+    const beginsAnother =
+      (word.tag === "DET" || word.tag === "PRON") && words.slice(0, i).some(isNoun);
+    return beginsAnother || PHRASE_ENDS.has(word.tag);
+  });
+  const phrase = end < 0 ? words : words.slice(0, end);
+  return phrase.filter((word) => isTopical(word) || isNumber(word) || word.isName);
+}
+
+/** The terms that stand for themselves: "insurance" in "car insurance", but not "car". */
+export const headsOf = (words: readonly Word[]): string[] =>
+  termsOf(words.filter((word, i) => !isModifying(word, words[i + 1])));
+
+const isModifying = (word: Word, next?: Word): boolean =>
+  isNoun(word) && next?.tag === "NOUN" && isTopical(next) && !RELATIVE_TIMES.has(next.normal);
 
 /** Names may be foreign in an English sentence, so only the other words count. */
 export function isEnglish(words: readonly Word[]): boolean {

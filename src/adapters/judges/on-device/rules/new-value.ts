@@ -1,7 +1,7 @@
-import { WEEKDAYS } from "../lexicon/grammar.ts";
+import { OCCASIONS, WEEKDAYS } from "../lexicon/grammar.ts";
 import { LIES_IN, REGIONS } from "../lexicon/places.ts";
-import { KINDS, OCCUPATIONS } from "../lexicon/things.ts";
-import type { Attribute } from "../reading/attributes.ts";
+import { OCCUPATIONS } from "../lexicon/things.ts";
+import type { Attribute } from "../reading/attributes/attribute.ts";
 import type { Assertion } from "../reading/statement.ts";
 import { isSameSubject } from "../reading/subject.ts";
 import { contradiction, missing, update, type Rule } from "./rule.ts";
@@ -10,38 +10,40 @@ import { contradiction, missing, update, type Rule } from "./rule.ts";
 export const newValue: Rule = (was, now) => {
   if (now.isAddition || isOccasional(was) || isOccasional(now)) return undefined;
   for (const before of was.attributes) {
-    const after = now.attributes.find(
-      ({ name, owner }) => name === before.name && isSameSubject(owner, before.owner),
-    );
+    const after = now.attributes.find((each) => isSameAttribute(before, each));
     const difference = after && differenceOf(before, after);
     if (!after || !difference) continue;
-    const label = after.name.startsWith("favourit") ? "favourite" : after.name;
     const replaces = after.nature === "changing" || (after.nature === "loose" && after.isChange);
     return replaces && difference === "certain"
-      ? update(`The later one gives a new ${label}.`)
-      : contradiction(`Each gives a different ${label}.`);
+      ? update(`The later one gives a new ${after.name}.`)
+      : contradiction(`Each gives a different ${after.name}.`);
   }
   return undefined;
 };
 
-/** "I work at Café Lume on Saturdays" leaves room for another job. */
-const isOccasional = ({ verb, complement }: Assertion): boolean =>
+export const isSameAttribute = (a: Attribute, b: Attribute): boolean =>
+  a.name === b.name && a.of === b.of && isSameSubject(a.owner, b.owner);
+
+/** "I work at Lume on Saturdays" leaves room for another job. */
+const isOccasional = ({ verb, complement, tense }: Assertion): boolean =>
   (verb === "work" || verb === "live") &&
+  tense === "present" &&
   complement.some(
-    ({ term, normal }) =>
-      (WEEKDAYS.has(term) && normal.endsWith("s")) ||
-      term === "weekend" ||
-      KINDS.get(term) === "season",
+    ({ term }, i) =>
+      (WEEKDAYS.has(term) || OCCASIONS.has(term)) &&
+      !["since", "last"].includes(complement[i - 1]?.normal ?? ""),
   );
 
 type Difference = "certain" | "possible" | undefined;
 
 function differenceOf(before: Attribute, after: Attribute): Difference {
   if (before.isPlace) return distanceOf(before.value, after);
-  const refines = (a: Attribute, b: Attribute) => missing(a.value, new Set(b.value)).length === 0;
-  if (refines(before, after) || refines(after, before)) return undefined;
+  const isRefinedBy = (a: Attribute, b: Attribute) =>
+    missing(a.value, new Set(b.value)).length === 0;
+  if (isRefinedBy(before, after) || isRefinedBy(after, before)) return undefined;
   const [was, now] = [before, after].map(({ value }) => OCCUPATIONS.get(value[0]!));
-  return before.name === "job" && was && was === now && !after.isChange ? undefined : "certain";
+  const isSameField = before.name === "job" && was !== undefined && was === now;
+  return isSameField && !after.isChange ? undefined : "certain";
 }
 
 function surroundings(place: string): string[] {
@@ -49,13 +51,16 @@ function surroundings(place: string): string[] {
   return outer ? [place, ...surroundings(outer)] : [place];
 }
 
+/** "North London" is in London, and so is Camden. */
+const isIn = (places: readonly string[], outer: string): boolean =>
+  places.flatMap(surroundings).some((place) => ` ${place} `.includes(` ${outer} `));
+
+const mayLieIn = (town: string, region: string): boolean =>
+  REGIONS.has(region) && !LIES_IN.has(town) && !REGIONS.has(town);
+
 function distanceOf(before: readonly string[], after: Attribute): Difference {
   const [was, now] = [before[0]!, after.value[0]!];
-  const isIn = (places: readonly string[], outer: string) =>
-    places.flatMap(surroundings).some((place) => ` ${place} `.includes(` ${outer} `));
   if (isIn(before, now) || isIn(after.value, was)) return undefined;
-  const isKnown = (place: string) => LIES_IN.has(place) || REGIONS.has(place);
-  const mayLieIn = (town: string, region: string) => REGIONS.has(region) && !isKnown(town);
   if (mayLieIn(was, now) || mayLieIn(now, was)) return after.isChange ? "possible" : undefined;
   return "certain";
 }

@@ -23,3 +23,6 @@ export const shared = (a: Iterable<string>, b: ReadonlySet<string>): string[] =>
 
 export const missing = (a: Iterable<string>, b: ReadonlySet<string>): string[] =>
   [...a].filter((term) => !b.has(term));
+
+export const areEqual = (a: ReadonlySet<string>, b: ReadonlySet<string>): boolean =>
+  a.size === b.size && missing(a, b).length === 0;

@@ -20,11 +20,16 @@ export const substitution: Rule = (was, now) => {
   const isChange = isSwitch || now.isChange;
   const replaced = update("The later one puts something else in its place.");
 
-  if (areOpposites(old, fresh) && (isExclusive || was.verb === BE || (was.verb === LIKE && was.topics.has("answer"))))
+  if (
+    areOpposites(old, fresh) &&
+    (isExclusive || was.verb === BE || (was.verb === LIKE && was.topics.has("answer")))
+  )
     return isChange ? replaced : contradiction("They say opposite things.");
   if (!KINDS.has(old) || KINDS.get(old) !== KINDS.get(fresh)) return undefined;
   if (isChange && (isExclusive || RELYING.has(was.verb))) return replaced;
-  return isExclusive || was.verb === "drive" ? contradiction("Each names a different choice.") : undefined;
+  return isExclusive || was.verb === "drive"
+    ? contradiction("Each names a different choice.")
+    : undefined;
 };
 
 const passedOver = ({ complement }: Assertion) => topicsOf(after(complement, "over", "to", "than"));

@@ -1,0 +1,27 @@
+import type { Proposition } from "../propositions.ts";
+import type { Attribute } from "./attribute.ts";
+import { favourite } from "./favourite.ts";
+import { age, givenName, possession, states } from "./personal.ts";
+import { dwelling, home, origin } from "./places.ts";
+import { employer, job } from "./work.ts";
+
+const READERS = [
+  home,
+  dwelling,
+  origin,
+  employer,
+  job,
+  age,
+  givenName,
+  favourite,
+  possession,
+  ...states,
+];
+
+export function attributesOf(proposition: Proposition): Attribute[] {
+  const { subject: owner, isChange, isNegated, tense } = proposition;
+  if (isNegated || tense === "intended") return [];
+  return READERS.flatMap((read) => read(proposition) ?? [])
+    .filter(({ value }) => value.length > 0)
+    .map((found) => ({ owner, of: "", nature: "changing", isPlace: false, isChange, ...found }));
+}
