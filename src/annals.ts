@@ -70,6 +70,8 @@ export class Annals implements AsyncDisposable {
       total.memories += memories;
       total.messages += messages;
     }
+    // An earlier call may have erased their keys, and then failed.
+    await this.#runtime.scrubForgottenScopes().catch(rethrow);
     return total;
   }
 

@@ -1,8 +1,14 @@
 import { resolve } from "node:path";
 import { messageOf } from "../../src/domain/errors.ts";
+import { evaluateExtraction } from "./extract.ts";
+import { evaluateJudge } from "./judge.ts";
 import { evaluateRecall } from "./recall.ts";
 
-const TASKS: Record<string, (path: string) => Promise<void>> = { recall: evaluateRecall };
+const TASKS: Record<string, (path: string) => Promise<void>> = {
+  recall: evaluateRecall,
+  extract: evaluateExtraction,
+  judge: evaluateJudge,
+};
 
 const [task = "", file] = process.argv.slice(2);
 const evaluate = Object.hasOwn(TASKS, task) ? TASKS[task] : undefined;

@@ -32,7 +32,9 @@ export async function commit(
   requests: readonly Request[],
 ): Promise<Outcome[] | undefined> {
   const { store, clock, newId, publish } = services;
-  const view = await LogView.open(store.log, stream);
+  const view = await LogView.open(store.log, stream, {
+    forErasure: requests.every(({ scrubs }) => scrubs),
+  });
   assertWritable(view.head);
   const transaction = new Transaction(view, clock.now().getTime(), newId);
 

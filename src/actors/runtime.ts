@@ -1,5 +1,5 @@
 import { createActor, waitFor } from "xstate";
-import { type AnnalsError, closed } from "../domain/errors.ts";
+import { type AnnalsError, closed, toAnnalsError } from "../domain/errors.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
 import type { Clock } from "../domain/ports/clock.ts";
 import type { ScopeProjections } from "../projections/scope-projections.ts";
@@ -80,13 +80,23 @@ export class Runtime {
     this.#assertOpen();
   }
 
+  /** Finishes the scrubs of scopes that were forgotten whole, and so can no longer be named. */
+  async scrubForgottenScopes(): Promise<void> {
+    const { services } = this;
+    await sweep(services, async (stream) => {
+      const head = await services.store.log.head(stream);
+      if (head && !head.named) await this.projections(stream).scrubber.finish();
+    });
+  }
+
   /** A scope that cannot be rebuilt does not keep the others from it. */
   async rebuild(): Promise<void> {
     let firstFault: AnnalsError | undefined;
     const { log } = this.services.store;
     for await (const stream of pagesOfStreams((page) => log.streams(page))) {
-      await this.projections(stream).drop();
-      const { fault } = await this.#flush(stream);
+      const fault = await this.projections(stream)
+        .drop()
+        .then(async () => (await this.#flush(stream)).fault, toAnnalsError);
       firstFault ??= fault;
     }
     if (firstFault) throw firstFault;

@@ -1,8 +1,10 @@
 /** Between events and the bytes that are stored. Both directions are checked. */
+import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import { AnnalsError, messageOf } from "./errors.ts";
 import { BODIES, Envelope, type Event, type EventType, isKnown } from "./events.ts";
 import { canonicalJson, digestOf } from "./keys.ts";
+import { defined } from "./values.ts";
 
 /** An event as stored, which is the same in every store that holds it. */
 export interface Sealed {
@@ -49,11 +51,28 @@ export function decode(stored: StoredEvent): Event {
   try {
     return unseal(stored, stored.seq);
   } catch (cause) {
+    const id = envelopeAlone(stored)?.key ?? envelopeAlone(stored)?.id;
+    const wayOut = id
+      ? `Put back a copy of the store, or forget ${id} to go on without it.`
+      : "Put back a copy of the store.";
     throw new AnnalsError(
       "store_damaged",
-      `Event ${stored.seq} of this scope is damaged: ${messageOf(cause).replaceAll(/\s+/g, " ")}. ` +
-        "Put back a copy of the store, or import an earlier export into a new one.",
-      { cause, details: { seq: stored.seq } },
+      `Event ${stored.seq} of this scope is damaged: ${messageOf(cause).replaceAll(/\s+/g, " ")}. ${wayOut}`,
+      { cause, details: defined({ seq: stored.seq, id }) },
     );
   }
 }
+
+/** For erasure, which works from envelopes, and must be able to remove a body that is damaged. */
+export function decodeDespiteDamage(stored: StoredEvent): Event {
+  try {
+    return decode(stored);
+  } catch (error) {
+    const event = envelopeAlone(stored);
+    if (!event) throw error;
+    return { ...event, isDamaged: true };
+  }
+}
+
+const envelopeAlone = ({ envelope, seq }: StoredEvent): Event | undefined =>
+  Result.getOrUndefined(Result.try(() => unseal({ envelope, body: null }, seq)));

@@ -49,7 +49,7 @@ export const Envelope = Struct({
   /** Counts the edits under one key; absent on the first. */
   revision: optional(Schema.Int),
   role: optional(Role),
-  /** Recognises a resent message that came without an id, even once it is erased. */
+  /** Recognises the words of an imported memory, or of a message without an id, even once erased. */
   fingerprint: optional(Ref),
   /** Finds a message by its id alone. */
   alias: optional(Ref),
@@ -134,6 +134,8 @@ export type BodyOf<T extends EventType> = (typeof BODIES)[T] extends { readonly 
 export interface Event extends Envelope {
   readonly seq: number;
   readonly body: object | null;
+  /** Its body is stored and cannot be read. Only erasure looks past that. */
+  readonly isDamaged?: true;
 }
 
 export type EventOf<T extends EventType> = Event & {
@@ -154,4 +156,4 @@ export const isLive = <T extends EventType>(event: Event, type: T): event is Liv
   is(event, type) && event.body !== null;
 
 export const isErased = (event: Event): boolean =>
-  event.digest !== undefined && event.body === null;
+  event.digest !== undefined && event.body === null && !event.isDamaged;

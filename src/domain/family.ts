@@ -124,6 +124,11 @@ export class Family {
     return this.isWithdrawn(member) || this.retirements(member).length > 0;
   }
 
+  /** Whether the user has replaced it, or a copy of it. */
+  wasCorrected(member: Member): boolean {
+    return this.retirements(member).some(isUsersReplacement);
+  }
+
   /** The memory and the duplicates that it stands for. */
   absorbed(member: Member): Member[] {
     const olderCopies = (next: Member) =>

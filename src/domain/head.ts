@@ -81,7 +81,7 @@ export class Erasure {
   }
 
   add(event: Event): void {
-    if (event.body === null) return;
+    if (event.body === null && !event.isDamaged) return;
     this.seqs.push(event.seq);
     const tally = talliedAs(event);
     if (tally) this.tally[tally]++;

@@ -33,5 +33,9 @@ export const hostMemoryKey = (id: string): string => keyOf("memory", id);
 export const importedMemoryKey = (text: string, context = ""): string =>
   keyOf("imported", context, text);
 
+/** The same for the same words, whichever file or layout of an export they come in. */
+export const statementFingerprint = (text: string): string =>
+  keyOf("statement", text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? text);
+
 /** An erased key stays erased for good, so a subject that is wanted back goes on under this one. */
 export const nextGeneration = (key: string): string => keyOf("again", key);

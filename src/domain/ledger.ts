@@ -46,7 +46,7 @@ export class Ledger {
 
   erase(seqs: ReadonlySet<number>): void {
     for (const event of this.#events.values()) {
-      if (seqs.has(event.seq)) Object.assign(event, { body: null });
+      if (seqs.has(event.seq)) Object.assign(event, { body: null, isDamaged: undefined });
     }
   }
 

@@ -21,6 +21,7 @@ export function tagsOf(envelope: Envelope): string[] {
     ...(key ? [key] : []),
     ...(parent ? [childrenTag(parent)] : []),
     ...(envelope.origin === "user" ? [USER_MADE_TAG] : []),
+    ...(envelope.fingerprint ? [envelope.fingerprint] : []),
     ...from,
     ...targets,
     ...links.flatMap(({ newer, older }) => [newer, older]),

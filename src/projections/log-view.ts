@@ -1,4 +1,4 @@
-import { decode, type StoredEvent } from "../domain/codec.ts";
+import { decode, decodeDespiteDamage, type StoredEvent } from "../domain/codec.ts";
 import { type Event, isErased } from "../domain/events.ts";
 import { emptyHead, type Head } from "../domain/head.ts";
 import { Ledger, type Wanted } from "../domain/ledger.ts";
@@ -10,6 +10,13 @@ export const PAGE = { limit: 512, maxLength: 2 ** 20 } as const;
 
 export type ScanRange = Pick<ReadRange, "after" | "through" | "tag" | "newestFirst">;
 
+interface ViewOptions {
+  /** What was recorded after this time is left out. */
+  readonly knownAt?: number | undefined;
+  /** A damaged body is no error, so that it can be erased. */
+  readonly forErasure?: boolean;
+}
+
 /**
  * One stream as it stood at one head, folded on demand. Nothing is kept from one view to the next,
  * so no process can serve a state that another has since changed.
@@ -20,20 +27,26 @@ export class LogView {
   readonly #log: EventLog;
   readonly #stream: string;
   readonly #knownAt: number | undefined;
+  readonly #decodeStored: typeof decode;
   readonly #bySeq = new Map<number, Event>();
   readonly #erased = new Set<number>();
 
-  private constructor(log: EventLog, stream: string, head: Head, knownAt: number | undefined) {
+  private constructor(
+    log: EventLog,
+    stream: string,
+    head: Head,
+    { knownAt, forErasure }: ViewOptions,
+  ) {
     this.head = head;
     this.ledger = new Ledger({ whole: head.seq === 0, types: Object.keys(head.versions) });
     this.#log = log;
     this.#stream = stream;
     this.#knownAt = knownAt;
+    this.#decodeStored = forErasure ? decodeDespiteDamage : decode;
   }
 
-  /** With `knownAt`, what was recorded after that time is left out. */
-  static async open(log: EventLog, stream: string, knownAt?: number): Promise<LogView> {
-    return new LogView(log, stream, (await log.head(stream)) ?? emptyHead(stream), knownAt);
+  static async open(log: EventLog, stream: string, options: ViewOptions = {}): Promise<LogView> {
+    return new LogView(log, stream, (await log.head(stream)) ?? emptyHead(stream), options);
   }
 
   /** Asks a pure question, loading what it needs until the answer is that of the whole log. */
@@ -123,7 +136,7 @@ export class LogView {
   }
 
   #decode(stored: StoredEvent): Event {
-    return decode(this.#erased.has(stored.seq) ? { ...stored, body: null } : stored);
+    return this.#decodeStored(this.#erased.has(stored.seq) ? { ...stored, body: null } : stored);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Store } from "../domain/ports/store.ts";
 import { defined } from "../domain/values.ts";
 import type { Projection } from "./checkpoint.ts";
 import { LexicalIndex } from "./lexical/index.ts";
+import { LogView } from "./log-view.ts";
 import { Scrubber, storedProjections } from "./scrubber.ts";
 import { TABLES, Tables } from "./tables.ts";
 import type { Encoder } from "./vector/encoder.ts";
@@ -76,7 +77,10 @@ export class ScopeProjections {
     return fault;
   }
 
+  /** Reads the whole log first, and keeps what there is if that could not be built again. */
   async drop(): Promise<void> {
+    const pages = (await LogView.open(this.#store.log, this.#stream)).scan();
+    while (!(await pages.next()).done);
     for (const name of await storedProjections(this.#store, this.#stream)) {
       await this.#store.blobs.drop(this.#stream, name, { rows: name === TABLES });
     }

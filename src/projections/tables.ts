@@ -55,7 +55,7 @@ export class Tables implements Projection {
   async #reapplyErased(from: Checkpoint): Promise<void> {
     let checkpoint = from;
     for (const seqs of chunksOf(await from.erasedSince(), PAGE.limit)) {
-      const view = await LogView.open(this.#id.store.log, this.#id.stream);
+      const view = await LogView.open(this.#id.store.log, this.#id.stream, { forErasure: true });
       const events = await view.at(seqs);
       const rows = await view.ask((ledger) => rowsOf(ledger, events));
       const isWritten = await checkpoint.advance(checkpoint.parts, { rows, isScrubbed: false });

@@ -51,6 +51,27 @@ describe("what recall may return", () => {
     expect(await found(ana, "where did I live in 2023?")).toEqual(["Lives in Oslo"]);
   });
 
+  it("keeps to the present when a turn only mentions a time", async () => {
+    const { ana } = await open({ clock: { now: () => new Date("2026-12-01") } });
+    const old = await ana.remember("Eats peanuts");
+    await ana.correct(old.id, "Avoids peanuts", {
+      as: "update",
+      validFrom: "2026-11-30T12:00:00Z",
+    });
+    for (const turn of [
+      "I bought peanuts last week, give me a recipe",
+      "Peanuts for my party in March?",
+      "How long did 1/2 cup of peanuts need?",
+      "What did I buy last week? Use the peanuts.",
+    ]) {
+      expect(await found(ana, turn)).toEqual(["Avoids peanuts"]);
+    }
+    for (const turn of ["peanuts in 2023", "What have I liked about peanuts since 2019?"]) {
+      expect((await found(ana, turn)).toSorted()).toEqual(["Avoids peanuts", "Eats peanuts"]);
+    }
+    expect(await found(ana, "In March, did I like peanuts?")).toEqual(["Eats peanuts"]);
+  });
+
   it("leaves out a memory that has ended, until asked about its time", async () => {
     const { ana } = await open();
     await ana.remember("Works at Acme", { validTo: "2020" });

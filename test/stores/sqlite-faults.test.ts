@@ -98,6 +98,28 @@ describe("a damaged file", () => {
     await annals.rebuild();
     expect(await listed(ana)).toEqual(FACTS);
   });
+
+  it("keeps its indexes through a failed rebuild, and goes on once the damage is forgotten", async () => {
+    const folder = await filledStore();
+    await sql(folder, "UPDATE annals_bodies SET body = replace(body, 'Fact 7 ', 'Lies 7 ')");
+    const { annals, ana } = await open(folder);
+
+    const { details } = await refusal(annals.rebuild());
+    expect((await recalled(ana, '"fact 8"'))[0]).toBe(FACTS[8]);
+    expect(await ana.forget(details.id)).toEqual({ memories: 1, messages: 0 });
+
+    await annals.rebuild();
+    expect(await listed(ana)).toEqual(FACTS.toSpliced(7, 1));
+    expect(bytesIn(folder)).not.toMatch(/lies 7/i);
+  });
+
+  it("can be forgotten whole", async () => {
+    const folder = await filledStore();
+    await sql(folder, "UPDATE annals_bodies SET body = replace(body, 'Fact', 'Lies')");
+    const { ana } = await open(folder);
+    expect(await ana.forgetAll()).toEqual({ memories: 40, messages: 0 });
+    expect(bytesIn(folder)).not.toContain("harbour");
+  });
 });
 
 describe("a path that cannot be a store", () => {
@@ -199,5 +221,19 @@ it("says so when a reader keeps erased text in the journal, and finishes later",
 
   reader.exec("COMMIT");
   await annals.idle();
+  expect(bytesIn(folder)).not.toContain("quokka");
+});
+
+it("finishes, when asked again, forgetting scopes that a reader held up", async () => {
+  const folder = scratchFolder();
+  const { annals, ana } = await open(folder);
+  await ana.remember("Keeps a quokka");
+  const reader = await connect(folder);
+  reader.exec("BEGIN");
+  reader.all("SELECT * FROM annals_bodies");
+  expect((await refusal(annals.forgetScopes({ user: "ana" }))).code).toBe("store_busy");
+
+  reader.exec("COMMIT");
+  await annals.forgetScopes({ user: "ana" });
   expect(bytesIn(folder)).not.toContain("quokka");
 });

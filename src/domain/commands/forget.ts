@@ -1,7 +1,7 @@
 import { findConversation, findMessage } from "../conversation.ts";
-import { reachOfErasure } from "../erasure.ts";
+import { reachOfErasure, subjectsOf } from "../erasure.ts";
 import { AnnalsError } from "../errors.ts";
-import type { Event } from "../events.ts";
+import { type Event, REF_PATTERN } from "../events.ts";
 import { Erasure } from "../head.ts";
 import type { Ledger } from "../ledger.ts";
 import { Memories } from "../memory.ts";
@@ -23,6 +23,9 @@ export const forgetMemory =
   (id: string, withSources: boolean): Decider<Forgotten> =>
   (ledger, circumstances) => {
     const member = new Memories(ledger, circumstances.now).find(id);
+    const isDamaged =
+      REF_PATTERN.test(id) && subjectsOf(ledger, id).some((event) => event.isDamaged);
+    if (!member && isDamaged) return forget(ledger, [id], circumstances);
     if (!member) throw unknownMemory(id);
     const sources = withSources
       ? [...reachOfErasure(ledger, [member.id])].flatMap(({ type, from = [] }) =>
@@ -35,8 +38,8 @@ export const forgetMemory =
 export const forgetMessage =
   (conversation: string, id: string): Decider<Forgotten> =>
   (ledger, circumstances) => {
-    const { key, message, wasErased } = findMessage(ledger, conversation, id);
-    if (message || wasErased) return forget(ledger, [key], circumstances);
+    const { key, wasErased } = findMessage(ledger, conversation, id);
+    if (wasErased || ledger.withKey(key).length > 0) return forget(ledger, [key], circumstances);
     throw new AnnalsError(
       "not_found",
       `Conversation ${quoted(conversation)} has no message with the id ${quoted(id)}.`,
@@ -46,8 +49,9 @@ export const forgetMessage =
 export const forgetConversation =
   (id: string): Decider<Forgotten> =>
   (ledger, circumstances) => {
-    const { key, description, erasedKeys } = findConversation(ledger, id);
-    if (description || erasedKeys.length > 0) return forget(ledger, [key], circumstances);
+    const { key, erasedKeys } = findConversation(ledger, id);
+    if (erasedKeys.length > 0 || ledger.withKey(key).length > 0)
+      return forget(ledger, [key], circumstances);
     throw new AnnalsError("not_found", `No conversation in this scope has the id ${quoted(id)}.`);
   };
 
@@ -59,7 +63,7 @@ export class ForgetAll {
   see(event: Event): void {
     this.#erasure.add(event);
     // What a conversation holds goes with it, and needs no naming.
-    if (event.body) this.#targets.add(event.parent ?? event.key ?? event.id);
+    if (event.body || event.isDamaged) this.#targets.add(event.parent ?? event.key ?? event.id);
   }
 
   decide(circumstances: Circumstances): Decision<Forgotten> {

@@ -1,8 +1,8 @@
 import { findMessage, isSilenced } from "../conversation.ts";
 import { AnnalsError } from "../errors.ts";
-import { is, isLive, type Metadata, type Source } from "../events.ts";
+import { is, isErased, isLive, type Metadata, type Source } from "../events.ts";
 import { replaces } from "../family.ts";
-import { hostMemoryKey, importedMemoryKey } from "../keys.ts";
+import { hostMemoryKey, importedMemoryKey, statementFingerprint } from "../keys.ts";
 import type { Ledger } from "../ledger.ts";
 import { Memories, type Memory, type SavedMemory } from "../memory.ts";
 import type { ImportedMemory } from "../ports/importer.ts";
@@ -55,23 +55,25 @@ export const importMemory =
     reviveForgotten: boolean,
   ): Decider<"added" | "unchanged" | "forgotten"> =>
   (ledger, circumstances) => {
-    const { key, erased } = ledger.generations(importedMemoryKey(text, context));
+    const { key } = ledger.generations(importedMemoryKey(text, context));
     if (ledger.withKey(key).length > 0) return nothingToWrite("unchanged");
-    // Erasure lifts no retirement, so what had been replaced is not revived as current.
+
+    const fingerprint = statementFingerprint(text);
     const memories = new Memories(ledger, circumstances.now);
-    const mayRevive =
-      reviveForgotten &&
-      !erased
-        .flatMap((generation) => ledger.withKey(generation))
-        .some(
-          (old) => is(old, "memory.saved") && memories.family(old).retirements(old).some(replaces),
-        );
-    if (erased.length > 0 && !mayRevive) return nothingToWrite("forgotten");
+    const namesakes = ledger.tagged(fingerprint).filter((event) => is(event, "memory.saved"));
+    const replaced = namesakes.filter((old) =>
+      memories.family(old).retirements(old).some(replaces),
+    );
+    // Erasure lifts no retirement, so what had been replaced is not revived as current.
+    if (namesakes.some(isErased) && (!reviveForgotten || replaced.some(isErased)))
+      return nothingToWrite("forgotten");
+    if (namesakes.some((old) => memories.family(old).wasCorrected(old)))
+      return nothingToWrite("unchanged");
 
     const statement = { text, saidAt, metadata, entities };
     const rank = saidAt === undefined ? DAWN : rankOf(statement, circumstances);
     const draft = draftMemory(statement, rank, circumstances);
-    return { events: [{ ...draft, origin: "import", key }], reply: () => "added" };
+    return { events: [{ ...draft, origin: "import", key, fingerprint }], reply: () => "added" };
   };
 
 export type MemoryDraft = Extract<Draft, { type: "memory.saved" }>;

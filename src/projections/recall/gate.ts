@@ -7,6 +7,7 @@ import { latestRevision, type Ledger } from "../../domain/ledger.ts";
 import { Memories, type Memory, type SavedMemory } from "../../domain/memory.ts";
 import { type Period, startOf } from "../../domain/time.ts";
 import { defined } from "../../domain/values.ts";
+import type { NamedTime } from "./times.ts";
 
 export interface MemoryHit {
   type: "memory";
@@ -36,8 +37,7 @@ export interface Conditions {
   readonly now: number;
   /** The time that the host asked about. */
   readonly asOf: Period | undefined;
-  /** The time that the query's own words name. */
-  readonly namedTime: Period | undefined;
+  readonly namedTime: NamedTime | undefined;
   readonly filter: Filter | undefined;
   readonly excludeConversation: string | undefined;
   readonly dropsOutdated: boolean;
@@ -64,11 +64,10 @@ export class Gate {
   #admitMemory(saved: SavedMemory, score: number): MemoryHit | undefined {
     const { asOf, namedTime, filter } = this.#conditions;
     const memory = this.#memories.view(saved);
-    const holds = asOf
-      ? this.#memories.wasTrue(saved, asOf)
-      : namedTime
-        ? this.#memories.wasTrue(saved, namedTime, { sinceFirstSaid: false })
-        : memory.status === "current";
+    const heldThen =
+      !!namedTime && this.#memories.wasTrue(saved, namedTime.period, { sinceFirstSaid: false });
+    const holdsNow = memory.status === "current" && !namedTime?.isTheQuestion;
+    const holds = asOf ? this.#memories.wasTrue(saved, asOf) : heldThen || holdsNow;
     if (!holds || !matches(memory, filter)) return undefined;
     return { type: "memory", text: memory.text, score, memory };
   }
@@ -83,7 +82,7 @@ export class Gate {
     if (isSilenced(this.#ledger, key)) return undefined;
 
     const outdated = this.#memories.outdates(key);
-    const isOfThatTime = namedTime !== undefined && startOf(at) < namedTime.end;
+    const isOfThatTime = namedTime !== undefined && startOf(at) < namedTime.period.end;
     if (outdated && dropsOutdated && !isOfThatTime) return undefined;
     const text = recallableText(message);
     return defined({

@@ -14,6 +14,7 @@ import { type Conditions, Gate, type Hit } from "./gate.ts";
 import { parseQuery, type Query, spelledOut } from "./query.ts";
 import { Ranking } from "./ranking.ts";
 import { snippetOf } from "./snippet.ts";
+import { namedTimeIn } from "./times.ts";
 
 /** How many rows each kind of evidence proposes at first. More are asked for if the gate says no. */
 const DEPTH = 96;
@@ -55,11 +56,11 @@ export async function recall(
   const snapshot = await projections.lexical.snapshot();
   const ranking = new Ranking(query, snapshot, similarities);
   // Opened last, so that a correction which landed while the query was embedded is honoured.
-  const view = await LogView.open(log, stream, knownAt);
+  const view = await LogView.open(log, stream, { knownAt });
   const conditions: Conditions = {
     now,
     asOf: search.asOf === undefined ? undefined : periodOf(search.asOf),
-    namedTime: query.periods[0],
+    namedTime: namedTimeIn(query.text, query.periods),
     filter: search.filter,
     excludeConversation: search.excludeConversation,
     dropsOutdated: search.isTurn ?? false,
