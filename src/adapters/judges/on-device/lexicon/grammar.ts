@@ -5,9 +5,10 @@ export const SPEAKERS_OWN = forms("my our");
 export const THIRD_PERSON = forms("he she");
 export const SUBJECT_PRONOUNS = forms("i we he she they you");
 export const POINTERS = forms("it them they that this those these one ones there him her he she");
-export const ARTICLES = forms("a an the");
 export const COORDINATORS = forms("and but so or yet because though although since while which");
 export const CONDITIONS = forms("if unless whether suppose imagine");
+export const RELATIVE_PRONOUNS = forms("who whose which where");
+export const NEAR_MISSES = forms("almost nearly");
 export const RESTRICTORS = forms("when whenever until before after where");
 export const QUESTION_WORDS = forms("what how why who where which");
 export const BREAKS = forms("; : - – — -- ( ) ... .. … ! .");
@@ -20,11 +21,11 @@ export const AUXILIARIES = forms(`am is are was were be been being do does did h
 export const PAST_AUXILIARIES = forms("was were did had");
 
 /** Something is different from before. */
-export const CHANGE_CUES = forms("now anymore nowadays instead lately recently currently");
+export const CHANGE_CUES = forms("now anymore nowadays instead lately recently");
 /** Something is true besides what was said before. */
 export const ADDITION_CUES = forms("also too another additionally other extra sometimes");
 /** The number is a running total. */
-export const TALLY_CUES = forms("total already best record reached hit");
+export const TALLY_CUES = forms("total already best record reached hit currently");
 /** What opens a reply, and so shows that a text is a turn of a chat. */
 export const INTERJECTIONS = forms(
   "oh ah yes yeah yea yep yup nope nah ok okay lol haha wow hey hi hmm ugh",
@@ -67,7 +68,8 @@ export const MONTHS = forms(`january february march april may june july august s
   november december`);
 export const PERIODS = terms("day week month year night morning evening");
 /** What holds on one of these need not hold at other times. */
-export const OCCASIONS = terms("weekend weekday holiday spring summer autumn winter temporarily");
+export const OCCASIONS = terms(`weekend weekday holiday spring summer autumn winter temporarily
+  volunteer today tonight until`);
 export const DURATIONS = terms("second minute hour day week month year decade");
 export const CURRENCIES = terms("$ € £ ¥ dollar euro usd eur buck krone kroner");
 

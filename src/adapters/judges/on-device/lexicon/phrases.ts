@@ -17,7 +17,8 @@ export const PLAIN_WORDINGS: Readonly<Record<string, string>> = {
   user: "the user",
   anymore: "any more, any longer",
   "not anymore": "no longer",
-  nowadays: "these days, from now on, going forward, at the moment, right now",
+  nowadays: "these days, from now on, going forward",
+  currently: "at the moment, right now",
   also: "as well, in addition, on the side",
   and: "as well as",
   hate: "can't stand, cannot stand, cant stand, can not stand, can't bear, cannot bear",
@@ -25,7 +26,11 @@ export const PLAIN_WORDINGS: Readonly<Record<string, string>> = {
   "not like": "not care for, not really care for, not care much for",
   "do not like": "don't care for, don't really care for, don't care much for",
 
-  "is my favourite": "has always been my favourite, has always been my favorite",
+  " is my favourite":
+    "'s my favourite, 's my favorite, has always been my favourite, has always been my favorite",
+  favourite: "all-time favourite, all-time favorite, all time favourite, all time favorite",
+  "my favourite": "my preferred",
+  "I live in": "my home is in",
   quit: "gave up, given up, give up, gave up on, cut out, got rid of, gave away, dropped out of, resigned from",
   died: "passed away, was put down",
   dumped: "broke up with, broken up with, split up with, split from",

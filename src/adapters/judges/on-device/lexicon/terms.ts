@@ -5,7 +5,7 @@ const SYNONYMS = `
   like love enjoy adore, favourite favorite fave fav, colour color, grey gray, flavour flavor,
   have own possess, buy purchase, begin start, answer reply respond response, live reside,
   child children kid, mother mom mum mommy mummy mama, father dad daddy, person people,
-  grandmother grandma granny, grandfather grandpa grandad, husband hubby, dog puppy pup, cat kitten,
+  grandmother grandma granny, grandfather grandpa grandad, husband hubby, 
   film movie, flat apartment, car automobile, bike bicycle, television tv, phone smartphone,
   holiday vacation, autumn fall, university college uni, maths math mathematics, manager boss,
   vegetable veggie, photo photograph, big large huge, small little tiny, brief concise succinct terse,
@@ -13,9 +13,15 @@ const SYNONYMS = `
   kilogram kilo kg, pound lb lbs, minute min, hour hr, foot feet ft, vet veterinarian`;
 
 /** The stemmer would confuse these with other words. */
-const UNSTEMMED = new Set(["anime", "evening", "likely", "news", "universe", "organic", "busy"]);
+const UNSTEMMED = new Set(["anime", "evening", "news", "busy"]);
+/** It would also take "designer" for "design", so words with these endings lose only a plural. */
+const DERIVED =
+  /(?:al|it(?:y|ie)|ion|ous|ive|ness|ment|is[mt]|[eo]r|ly|ic|ful|[ae]nce|ant|able)s?$/;
 
-const stemOf = (word: string): string => (UNSTEMMED.has(word) ? word : stem(word));
+function stemOf(word: string): string {
+  if (UNSTEMMED.has(word)) return word;
+  return DERIVED.test(word) ? word.replace(/ies$/, "y").replace(/(?<![su])s$/, "") : stem(word);
+}
 
 /** The words of a list that is written with spaces between them. */
 export const split = (list: string): string[] => list.trim().split(/\s+/);

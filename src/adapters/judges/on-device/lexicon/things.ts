@@ -16,6 +16,7 @@ export const KINDS = classes({
   code: "python java javascript typescript rust ruby kotlin swift php scala",
   framework: "react vue angular svelte django rails",
   messenger: "slack teams discord signal telegram whatsapp",
+  spreadsheet: "excel airtable",
   notes: "notion obsidian evernote",
   forge: "github gitlab bitbucket",
   department: "sales marketing finance engineering hr support operations",
@@ -29,7 +30,7 @@ export const KINDS = classes({
 
 /** A word, and the narrower words that it covers. */
 export const BROADER = classes({
-  pet: "dog cat hamster rabbit parrot goldfish snake lizard",
+  pet: "dog puppy cat kitten hamster rabbit parrot goldfish snake lizard",
   child: "son daughter baby toddler twins",
   sibling: "brother sister",
   meat: "beef pork chicken steak bacon ham lamb burger sausage hamburger ribs",
@@ -43,6 +44,8 @@ export const BROADER = classes({
   outdoors: "hiking camping",
   music: "jazz rap song concert band",
 });
+
+export const ALCOHOL = termOf("alcohol");
 
 /** Jobs by field. Two in one field may well describe the same job. */
 export const OCCUPATIONS = classes({
@@ -114,10 +117,11 @@ const OPPOSITE_PAIRS = `
   boring interesting, ugly beautiful, ugly cute, best worst, oldest youngest, remote onsite`;
 
 const OPPOSITES = new Set(
-  OPPOSITE_PAIRS.split(",").map((pair) => split(pair).map(termOf).sort().join()),
+  OPPOSITE_PAIRS.split(",").map((pair) => split(pair).map(termOf).toSorted().join()),
 );
 
-export const areOpposites = (a: string, b: string): boolean => OPPOSITES.has([a, b].sort().join());
+export const areOpposites = (a: string, b: string): boolean =>
+  OPPOSITES.has([a, b].toSorted().join());
 
 /** What changes the noun after it into something else. */
 export const NOT_QUITE = terms("half toy model fake former ex");

@@ -14,6 +14,8 @@ export const FOND = terms("fan fond into keen interested passionate obsessed cra
 export const AVERSE = terms("sick tired");
 export const WISHING = terms("want wish hope plan intend consider dream aim wonder");
 export const BELIEVING = terms("think believe guess suppose reckon");
+export const REPORTING = terms("say claim assume pretend joke");
+export const OBTAINING = terms("buy adopt get");
 export const STARTING = terms("begin resume");
 export const ENDING = terms("stop quit sell leave cancel ditch abandon dump divorce rehome");
 export const SWITCHING = terms(
@@ -37,7 +39,7 @@ export const CONSUMING = terms("eat drink watch listen");
 export const PARTAKING = terms("eat drink watch listen play go");
 /** Having or doing something in a way that ends when it is sold, left or given up. */
 export const HOLDING = terms(`have keep use drive ride eat drink play smoke take attend go work
-  subscribe study rent run live date`);
+  subscribe study learn rent run live date`);
 export const ACQUIRING = terms("have get buy adopt keep");
 
 /** Done by choice, so that doing it is at odds with disliking it. */

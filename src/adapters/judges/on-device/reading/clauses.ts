@@ -28,33 +28,33 @@ export function clausesOf(sentence: Words): Words[] {
 
 /** Whether the word at a position can be the verb of its clause, whatever the tagger says. */
 export function isVerbAt(words: Words, i: number): boolean {
-  const [word, previous] = [words[i], words[i - 1]];
+  const [previous, word, next] = [words[i - 1], words[i], words[i + 1]];
   if (!word) return false;
-  if (AUXILIARIES.has(word.normal)) return i === 0 || !word.isName;
-  if (
-    previous &&
-    (["DET", "ADP", "PART"].includes(previous.tag) || SPEAKERS_OWN.has(previous.normal))
-  )
+  if (AUXILIARIES.has(word.normal)) return !previous || !word.isName;
+  if (previous && opensPhrase(previous))
     return NEGATORS.has(previous.normal) && word.tag === "VERB";
   if (word.normal.endsWith("ing") && word.normal !== word.lemma) return false;
   if (previous && SUBJECT_PRONOUNS.has(previous.normal) && word.tag !== "ADV")
     return !isPunctuation(word) && word.tag !== "CCONJ";
-  if (
-    (!previous || previous.normal === ",") &&
-    COMMON_VERBS.has(word.term) &&
-    ["ADP", "DET", "PRON"].includes(words[i + 1]?.tag ?? "")
-  )
-    return true;
-  if (
-    previous &&
-    isNoun(previous) &&
-    COMMON_VERBS.has(word.term) &&
-    ["DET", "NUM"].includes(words[i + 1]?.tag ?? "")
-  )
-    return true;
   // "My morning run is…": what comes right before "is" belongs to the subject.
-  if (["is", "are", "was"].includes(words[i + 1]?.normal ?? "")) return false;
-  return word.tag === "VERB" || (COMMON_VERBS.has(word.term) && /(?:s|ed)$/.test(word.normal));
+  if (["is", "are", "was"].includes(next?.normal ?? "")) return false;
+  return word.tag === "VERB" || isMistakenForNoun(previous, word, next);
+}
+
+const opensPhrase = ({ tag, normal }: Word): boolean =>
+  ["DET", "ADP", "PART"].includes(tag) || SPEAKERS_OWN.has(normal);
+
+/** "Lives in Oslo", "Call me Sam", "My children ski every winter". */
+function isMistakenForNoun(
+  previous: Word | undefined,
+  word: Word,
+  next: Word | undefined,
+): boolean {
+  if (!COMMON_VERBS.has(word.term)) return false;
+  if (/(?:s|ed)$/.test(word.normal)) return true;
+  const nextTag = next?.tag ?? "";
+  if (!previous || previous.normal === ",") return ["ADP", "DET", "PRON"].includes(nextTag);
+  return isNoun(previous) && ["DET", "NUM"].includes(nextTag);
 }
 
 const hasVerb = (words: Words): boolean => words.some((_, i) => isVerbAt(words, i));

@@ -1,6 +1,7 @@
 import {
   AUXILIARIES,
   FILLERS,
+  NEAR_MISSES,
   NEGATORS,
   PAST_AUXILIARIES,
   SUPPOSING_MODALS,
@@ -74,9 +75,11 @@ function isMainVerb(words: readonly Word[], i: number): boolean {
   return word.term === "do" && ["DET", "NOUN", "NUM"].includes(words[i + 1]?.tag ?? "");
 }
 
+const isUnrealised = ({ normal }: Word): boolean =>
+  normal === "will" || SUPPOSING_MODALS.has(normal) || NEAR_MISSES.has(normal);
+
 function tenseOf(lead: readonly Word[], main: Word | undefined): Tense {
-  if (lead.some(({ normal }) => normal === "will" || SUPPOSING_MODALS.has(normal)))
-    return "intended";
+  if (lead.some(isUnrealised)) return "intended";
   if (lead.some(({ normal }) => PAST_AUXILIARIES.has(normal))) return "past";
   if (lead.some(({ term }) => term === HAVE)) return isGerund(main) ? "present" : "perfect";
   return main && (PAST_AUXILIARIES.has(main.normal) || isPastForm(main)) ? "past" : "present";

@@ -14,6 +14,7 @@ import {
   INVOLVED,
   LIKE,
   REPLACING,
+  REPORTING,
   SWITCHING,
   WANT,
 } from "../lexicon/verbs.ts";
@@ -63,7 +64,7 @@ function propositionOf(words: readonly Word[], previous?: Subject): Proposition 
   if (verbAt < 0) return words.some(isTopical) ? fragmentOf(words) : undefined;
 
   const isAdverb = ({ tag, normal }: Word) => tag === "ADV" || NEGATORS.has(normal);
-  const start = verbAt - takeWhile(words.slice(0, verbAt).reverse(), isAdverb).length;
+  const start = verbAt - takeWhile(words.slice(0, verbAt).toReversed(), isAdverb).length;
   const before = words.slice(0, start);
   // What stands before the subject qualifies the verb: "On Fridays I deploy."
   const subjectAt = Math.max(
@@ -128,7 +129,12 @@ function within(
     hasAny(read.words, CONDITIONS) ||
     hasAny(read.words, HEDGES) ||
     CONDITIONS.has(sentence[0]!.normal);
-  if (isSupposed || (governs && frame.verb === WANT)) return { ...read, tense: "intended" };
+  const isHearsay =
+    governs &&
+    frame.subject.kind !== "speaker" &&
+    (BELIEVING.has(frame.verb) || REPORTING.has(frame.verb));
+  if (isSupposed || isHearsay || (governs && frame.verb === WANT))
+    return { ...read, tense: "intended" };
   if (governs && BELIEVING.has(frame.verb) && frame.isNegated)
     return { ...read, isNegated: !read.isNegated };
   return read;

@@ -45,7 +45,7 @@ const isJoiner = ({ normal, spaceBefore }: Word): boolean =>
 function weekdaysIn(words: readonly Word[]): Quantity[] {
   const days = termsOf(words).filter((term) => WEEKDAYS.has(term));
   if (days.length === 0) return [];
-  const schedule: Quantity = { type: "weekday", amount: days.sort().join() };
+  const schedule: Quantity = { type: "weekday", amount: days.toSorted().join() };
   const rate: Quantity = { type: "count", amount: String(days.length), unit: "time", per: "week" };
   return days.length > 1 ? [schedule, rate] : [schedule];
 }

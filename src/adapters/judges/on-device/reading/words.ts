@@ -4,10 +4,12 @@ import {
   FILLERS,
   FOREIGN_WORDS,
   LIGHT_WORDS,
+  MONTHS,
   NEGATORS,
   NUMBER_WORDS,
   POINTERS,
   RELATIVE_TIMES,
+  WEEKDAYS,
 } from "../lexicon/grammar.ts";
 import { PLAIN_WORDINGS } from "../lexicon/phrases.ts";
 import { termOf } from "../lexicon/terms.ts";
@@ -23,7 +25,7 @@ const READ_AS = new Map(
     idioms.split(", ").map((idiom) => [idiom, plain] as const),
   ),
 );
-const LONGEST_FIRST = [...READ_AS.keys()].sort((a, b) => b.length - a.length);
+const LONGEST_FIRST = [...READ_AS.keys()].toSorted((a, b) => b.length - a.length);
 const IDIOM = new RegExp(`\\b(?:${LONGEST_FIRST.join("|")})\\b`, "gi");
 
 const CONTENT_TAGS = new Set(["NOUN", "PROPN", "VERB", "ADJ", "ADV", "X"]);
@@ -33,8 +35,9 @@ export function sentencesOf(text: string, tag: Tagger): Word[][] {
   const plain = text
     .replaceAll(/[‘’]/g, "'")
     .replaceAll("*", "")
+    .replaceAll(/\b(\d{2,})k\b/g, "$1,000")
     .replace(IDIOM, (idiom) => READ_AS.get(idiom.toLowerCase()) ?? idiom);
-  return tag(plain).map((tokens) => tokens.filter(({ tag }) => tag !== "SPACE").map(wordOf));
+  return tag(plain).map((tokens) => tokens.filter((token) => token.tag !== "SPACE").map(wordOf));
 }
 
 function wordOf(token: Token, position: number): Word {
@@ -125,3 +128,6 @@ export function isEnglish(words: readonly Word[]): boolean {
   const foreign = common.filter(({ normal }) => FOREIGN_WORDS.has(normal) || /[^ -~]/.test(normal));
   return foreign.length * 4 < common.length;
 }
+
+export const isTime = ({ term, normal }: Word): boolean =>
+  WEEKDAYS.has(term) || MONTHS.has(normal) || RELATIVE_TIMES.has(normal);

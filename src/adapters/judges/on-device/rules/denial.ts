@@ -1,9 +1,19 @@
 import { EXCEPTIONS, RESTRICTORS } from "../lexicon/grammar.ts";
 import { termOf } from "../lexicon/terms.ts";
 import { BROADER, NOT_QUITE } from "../lexicon/things.ts";
-import { LIKE } from "../lexicon/verbs.ts";
+import { LIKE, PARTAKING } from "../lexicon/verbs.ts";
 import type { Assertion } from "../reading/statement.ts";
-import { detailsOf, has, hasAny, hasTerm, headsOf, type Word } from "../reading/words.ts";
+import {
+  after,
+  detailsOf,
+  has,
+  hasAny,
+  hasTerm,
+  headsOf,
+  isNoun,
+  takeWhile,
+  type Word,
+} from "../reading/words.ts";
 import { missing } from "./rule.ts";
 
 /** "I don't drink coffee after three" and "I don't drink much" both leave room for coffee. */
@@ -30,4 +40,17 @@ export function reaches(denied: readonly Word[], words: readonly Word[]): boolea
     missing(details, widened(words.map(({ term }) => term))).length === 0 &&
     missing(heads, widened(headsOf(words))).length === 0
   );
+}
+
+/** Each of a list, as in "spinach or kale", and without the verb of "drinking tea". */
+export function itemsOf(words: readonly Word[]): (readonly Word[])[] {
+  const things =
+    words.length > 2 && PARTAKING.has(words[0]!.term) && words.some(isNoun)
+      ? words.slice(1)
+      : words;
+  const [first, rest] = [
+    takeWhile(things, ({ tag }) => tag !== "CCONJ"),
+    after(things, "and", "or"),
+  ];
+  return rest.length > 0 && !rest.some(({ tag }) => tag === "ADP") ? [first, rest] : [things];
 }

@@ -1,11 +1,10 @@
 import { POINTERS } from "../lexicon/grammar.ts";
-import { SCORN } from "../lexicon/things.ts";
-import { VAGUE } from "../lexicon/verbs.ts";
+import { HAVE, LIKE, VAGUE, WANT } from "../lexicon/verbs.ts";
 import type { Assertion, Statement } from "../reading/statement.ts";
 import { isSameSubject } from "../reading/subject.ts";
-import { hasAny, isNoun, isTopical, topicsOf } from "../reading/words.ts";
-import { isPartial, widened } from "./denial.ts";
-import { contradiction, missing, shared, type Clash, type Pair } from "./rule.ts";
+import { hasAny, topicsOf } from "../reading/words.ts";
+import { isPartial, itemsOf, reaches } from "./denial.ts";
+import { contradiction, type Clash, type Pair } from "./rule.ts";
 
 /** The similarity above which "it" in one text is taken to mean the topic of the other. */
 const ON_ONE_TOPIC = 0.35;
@@ -23,29 +22,34 @@ export function disagreement({ earlier, later, similarity = 0 }: Pair): Clash | 
     : undefined;
 }
 
-const isDenial = (assertion: Assertion): boolean =>
-  (assertion.isNegated || shared(assertion.topics, SCORN).length > 0) && !isPartial(assertion);
+const isDenial = (assertion: Assertion): boolean => assertion.isNegated && !isPartial(assertion);
 
 function objectsTo(denial: Assertion, other: Statement, similarity: number): boolean {
-  const about = missing(topicsOf(denial.words), VAGUE);
-  const mentions = other.assertions.filter(
-    ({ words }) => shared(about, widened(topicsOf(words))).length > 0,
+  const claims = other.assertions.filter(
+    (claim) => !claim.isNegated && mayShareSubject(claim, denial) && !canBothHold(denial, claim),
   );
-  if (mentions.length === 0) {
-    const isElliptical = about.length === 0 || hasAny(denial.words, POINTERS);
-    return isElliptical && similarity >= ON_ONE_TOPIC && !other.assertions.some(isDenial);
-  }
-  if (mentions.some(isDenial) || isOfAnotherKind(denial, other)) return false;
-  return mentions.some((mention) => mayShareSubject(mention, denial));
+  const items = itemsOf(denial.complement).filter((item) => topicsOf(item).size > 0);
+  if (items.some((item) => claims.some(({ words }) => reaches(item, words)))) return true;
+
+  // "I have never tried it" leaves its object to the context.
+  const isElliptical =
+    items.length === 0 ||
+    hasAny(denial.complement.slice(0, 2), POINTERS) ||
+    (denial.subject.kind === "unknown" && hasAny(denial.words, POINTERS));
+  const isSameAct = !VAGUE.has(denial.verb) && claims.some(({ verb }) => verb === denial.verb);
+  return (
+    isElliptical &&
+    claims.length > 0 &&
+    !other.assertions.some(isDenial) &&
+    (isSameAct || similarity >= ON_ONE_TOPIC)
+  );
 }
 
-/** "Horror films" are not the films that the other speaks of. */
-const isOfAnotherKind = ({ complement }: Assertion, { topics }: Statement): boolean =>
-  complement.some((word, i) => {
-    const noun = complement[i + 1];
-    const isOwnModifier = isTopical(word) && word.tag !== "VERB" && !topics.has(word.term);
-    return isOwnModifier && noun !== undefined && isNoun(noun) && topics.has(noun.term);
-  });
+/** One can like or want what one has not got, and be without what one once had. */
+const canBothHold = (denial: Assertion, claim: Assertion): boolean =>
+  (denial.verb !== LIKE && denial.verb !== WANT && claim.tense === "intended") ||
+  (denial.verb === HAVE && claim.verb === LIKE) ||
+  (denial.tense !== "perfect" && denial.tense !== "past" && claim.tense === "past");
 
 const mayShareSubject = (a: Assertion, b: Assertion): boolean =>
   isSameSubject(a.subject, b.subject) ||

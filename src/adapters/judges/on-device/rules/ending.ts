@@ -1,7 +1,6 @@
 import { termOf } from "../lexicon/terms.ts";
 import { KINDS, POSTS } from "../lexicon/things.ts";
 import { HAVE, HOLDING, INVOLVED, LEAVING } from "../lexicon/verbs.ts";
-import { isTime } from "../reading/attributes/attribute.ts";
 import type { Assertion } from "../reading/statement.ts";
 import { isSameSubject } from "../reading/subject.ts";
 import {
@@ -10,6 +9,7 @@ import {
   hasTerm,
   headsOf,
   isNumber,
+  isTime,
   leadingPhrase,
   takeWhile,
   topicsOf,

@@ -9,23 +9,13 @@ import {
   FAVOURITE,
   HAVE,
   LIKE,
-  PARTAKING,
   PREFER,
   VAGUE,
   WANT,
 } from "../lexicon/verbs.ts";
 import type { Assertion } from "../reading/statement.ts";
-import {
-  after,
-  detailsOf,
-  has,
-  headsOf,
-  isNoun,
-  leadingPhrase,
-  takeWhile,
-  type Word,
-} from "../reading/words.ts";
-import { isPartial, reaches, widened } from "./denial.ts";
+import { detailsOf, has, headsOf, leadingPhrase, takeWhile, type Word } from "../reading/words.ts";
+import { isPartial, itemsOf, reaches, widened } from "./denial.ts";
 import { contradiction, shared, type Rule } from "./rule.ts";
 
 /** One denies what the other takes for granted: "I have no siblings" and "My brother sings". */
@@ -74,19 +64,6 @@ const involves = (claim: Assertion, { verb, complement }: Assertion): boolean =>
   (detailsOf(complement).size === 0
     ? !complement.some(({ tag }) => tag === "PRON")
     : reaches(complement, claim.complement));
-
-/** Each of a list, as in "spinach or kale", and without the verb of "drinking tea". */
-function itemsOf(words: readonly Word[]): (readonly Word[])[] {
-  const things =
-    words.length > 2 && PARTAKING.has(words[0]!.term) && words.some(isNoun)
-      ? words.slice(1)
-      : words;
-  const [first, rest] = [
-    takeWhile(things, ({ tag }) => tag !== "CCONJ"),
-    after(things, "and", "or"),
-  ];
-  return rest.length > 0 && !rest.some(({ tag }) => tag === "ADP") ? [first, rest] : [things];
-}
 
 function wishAgainstRefusal(denial: Assertion, claim: Assertion): boolean {
   const isRefusal = denial.subject.kind === "speaker" && denial.verb === WANT && denial.isNegated;

@@ -1,11 +1,12 @@
-import { DURATIONS, OCCASIONS, TALLY_CUES, WEEKDAYS } from "../lexicon/grammar.ts";
+import { DURATIONS, TALLY_CUES } from "../lexicon/grammar.ts";
 import { AMOUNTING, COMPLETING, SWITCHING, VAGUE } from "../lexicon/verbs.ts";
 import type { Quantity } from "../reading/quantities.ts";
-import type { Assertion, Statement } from "../reading/statement.ts";
+import type { Assertion } from "../reading/statement.ts";
 import { isSameSubject } from "../reading/subject.ts";
-import { has, hasAny, isNumber, takeWhile, termsOf, topicsOf } from "../reading/words.ts";
+import { has, hasAny, isNumber, takeWhile, topicsOf } from "../reading/words.ts";
 import { frameOf } from "./frame.ts";
-import { areEqual, missing, shared, update, type Pair, type Rule } from "./rule.ts";
+import { areAboutRivals } from "./rivals.ts";
+import { missing, shared, update, type Pair, type Rule } from "./rule.ts";
 
 /** The same count, rate or sum has another number. */
 export const newCount: Rule = (was, now, pair) => {
@@ -48,42 +49,6 @@ function isSameMeasure(before: Quantity, after: Quantity, now: Assertion): boole
   );
 }
 
-/** Whether each names someone, somewhere or some occasion that the other does not. */
-function areAboutRivals(was: Assertion, now: Assertion, { earlier, later }: Pair): boolean {
-  const lacks = ({ words }: Statement, terms: Iterable<string>) =>
-    missing(terms, new Set(termsOf(words))).length > 0;
-  const isPersonal = ({ subject }: Assertion) =>
-    subject.kind !== "unknown" && subject.kind !== "thing";
-  const subjectOf = ({ subject, words }: Assertion) => [
-    ...subject.terms,
-    ...termsOf(words.filter(({ normal }) => normal === subject.name)),
-  ];
-  const namesOf = ({ words }: Assertion) =>
-    termsOf(
-      words.filter(
-        (word) =>
-          word.isName ||
-          /^(?:19|20)\d\d$/.test(word.term) ||
-          (isNumber(word) && word.tag !== "NUM"),
-      ),
-    );
-  const occasionsOf = ({ topics }: Assertion) =>
-    new Set(
-      [...topics].filter(
-        (term) =>
-          OCCASIONS.has(term) || (WEEKDAYS.has(term) && shared(topics, WEEKDAYS).length === 1),
-      ),
-    );
-
-  const areDifferentPeople =
-    isPersonal(was) && isPersonal(now) && !isSameSubject(was.subject, now.subject);
-  return (
-    (areDifferentPeople && (lacks(later, subjectOf(was)) || lacks(earlier, subjectOf(now)))) ||
-    (lacks(later, namesOf(was)) && lacks(earlier, namesOf(now))) ||
-    !areEqual(occasionsOf(was), occasionsOf(now))
-  );
-}
-
 /** How many signs of being one tally are needed, by how many of the two have details of their own. */
 const SIGNS_NEEDED = [1, 2, 4] as const;
 const VERY_SIMILAR = 0.6;
@@ -95,27 +60,30 @@ function isSameTally(was: Count, now: Count, { earlier, later, similarity = 0 }:
   // The same words with one exchanged: "two hours a day on piano", "one hour a day on Spanish".
   if (dropped.length === 1 && added.length === 1) return false;
   if (mayBePartOf(was, now, dropped) || mayBePartOf(now, was, added)) return false;
-  const areOtherKinds = [
-    missing(was.qualifiers ?? [], later.topics),
-    missing(now.qualifiers ?? [], earlier.topics),
-  ].every((own) => own.length > 0);
-  const isSameAct =
-    isSameVerb(was.verb, now.verb) ||
-    (was.per !== undefined && VAGUE.has(was.verb) && VAGUE.has(now.verb));
-  if (areOtherKinds || (!isSameAct && (common < 2 || dropped.length + added.length === 0)))
-    return false;
+  if (hasOwnQualifier(was, later.topics) && hasOwnQualifier(now, earlier.topics)) return false;
+  const sidesWithOwnDetails = [dropped, added].filter((own) => own.length > 0).length;
+  // Where only the verb differs, it is the point: books read are not books bought.
+  if (!isSameAct(was, now) && (common < 2 || sidesWithOwnDetails === 0)) return false;
 
+  const countsSameThing =
+    was.unit !== undefined && was.unit === now.unit && !DURATIONS.has(was.unit);
+  const sharesTellingVerb = was.verb === now.verb && !AMOUNTING.has(was.verb);
+  if (
+    common === 0 &&
+    !(isSameSubject(was.subject, now.subject) && (countsSameThing || sharesTellingVerb))
+  )
+    return false;
   const signs = [
-    was.unit !== undefined && was.unit === now.unit && !DURATIONS.has(was.unit),
-    was.verb === now.verb && !AMOUNTING.has(was.verb),
+    countsSameThing,
+    sharesTellingVerb,
     now.isChange || isTotal(now),
-    similarity >= VERY_SIMILAR && common > 0,
+    common > 0 && similarity >= VERY_SIMILAR,
   ];
-  const isAnchored =
-    common > 0 || (isSameSubject(was.subject, now.subject) && (signs[0]! || signs[1]!));
-  const needed = SIGNS_NEEDED[[dropped, added].filter((own) => own.length > 0).length]!;
-  return isAnchored && common + signs.filter(Boolean).length >= needed;
+  return common + signs.filter(Boolean).length >= SIGNS_NEEDED[sidesWithOwnDetails]!;
 }
+
+const hasOwnQualifier = ({ qualifiers = [] }: Quantity, others: ReadonlySet<string>): boolean =>
+  missing(qualifiers, others).length > 0;
 
 /** Twelve cookery books, or twelve books about chess, may be among two hundred books. */
 function mayBePartOf(part: Count, whole: Count, own: readonly string[]): boolean {
@@ -138,9 +106,10 @@ function mayBePartOf(part: Count, whole: Count, own: readonly string[]): boolean
   );
 }
 
-const isSameVerb = (a: string, b: string): boolean =>
+const isSameAct = ({ verb: a, per }: Count, { verb: b }: Count): boolean =>
   a === b ||
   (AMOUNTING.has(a) && AMOUNTING.has(b)) ||
+  (per !== undefined && VAGUE.has(a) && VAGUE.has(b)) ||
   COMPLETING.has(a) ||
   COMPLETING.has(b) ||
   SWITCHING.has(b);

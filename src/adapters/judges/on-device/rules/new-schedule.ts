@@ -3,8 +3,7 @@ import { BE, HAVE, SWITCHING, VAGUE } from "../lexicon/verbs.ts";
 import type { Quantity } from "../reading/quantities.ts";
 import type { Assertion } from "../reading/statement.ts";
 import { isSameSubject } from "../reading/subject.ts";
-import { isTime } from "../reading/attributes/attribute.ts";
-import { after, hasAny, isNumber, topicsOf } from "../reading/words.ts";
+import { after, hasAny, isNumber, isTime, topicsOf } from "../reading/words.ts";
 import { frameOf } from "./frame.ts";
 import { areEqual, missing, update, type Rule } from "./rule.ts";
 

@@ -4,6 +4,7 @@ import { OCCUPATIONS } from "../lexicon/things.ts";
 import type { Attribute } from "../reading/attributes/attribute.ts";
 import type { Assertion } from "../reading/statement.ts";
 import { isSameSubject } from "../reading/subject.ts";
+import type { Word } from "../reading/words.ts";
 import { contradiction, missing, update, type Rule } from "./rule.ts";
 
 /** The same attribute of the same owner has another value: a home, an employer, a favourite. */
@@ -24,15 +25,15 @@ export const newValue: Rule = (was, now) => {
 export const isSameAttribute = (a: Attribute, b: Attribute): boolean =>
   a.name === b.name && a.of === b.of && isSameSubject(a.owner, b.owner);
 
-/** "I work at Lume on Saturdays" leaves room for another job. */
-const isOccasional = ({ verb, complement, tense }: Assertion): boolean =>
-  (verb === "work" || verb === "live") &&
-  tense === "present" &&
-  complement.some(
-    ({ term }, i) =>
-      (WEEKDAYS.has(term) || OCCASIONS.has(term)) &&
-      !["since", "last"].includes(complement[i - 1]?.normal ?? ""),
-  );
+/** "I work at Lume on Saturdays" leaves room for another job, and a fortnight in Rome for a home. */
+function isOccasional({ attributes, complement, quantities }: Assertion): boolean {
+  if (!attributes.some(({ name }) => ["home", "employer", "job"].includes(name))) return false;
+  const isOccasion = ({ term }: Word, i: number) =>
+    (WEEKDAYS.has(term) || OCCASIONS.has(term)) &&
+    !["since", "last"].includes(complement[i - 1]?.normal ?? "");
+  const isBrief = quantities.some(({ unit }) => unit === "day" || unit === "week");
+  return !attributes.some(({ isChange }) => isChange) && (isBrief || complement.some(isOccasion));
+}
 
 type Difference = "certain" | "possible" | undefined;
 

@@ -43,7 +43,7 @@ const isEmpty = (word: Word): boolean =>
 const restates = (was: Assertion, now: Assertion): boolean =>
   was.isNegated === now.isNegated &&
   was.tense === now.tense &&
-  (givesSameValues(was, now) || hasSameGist(was, now));
+  (givesSameValues(was, now) || isNowFavourite(was, now) || hasSameGist(was, now));
 
 /** Words that only introduce a value, and so may differ between two ways of giving it. */
 const SCAFFOLDING = terms("favourite like best live based work employed year old name called user");
@@ -64,6 +64,16 @@ function givesSameValues(was: Assertion, now: Assertion): boolean {
     missing(detailsOf(was.words), said).length === 0
   );
 }
+
+/** "Green is my favourite colour" says all that "I like green" does. */
+const isNowFavourite = (was: Assertion, now: Assertion): boolean =>
+  was.verb === LIKE &&
+  now.attributes.some(
+    ({ name, owner, value }) =>
+      name === "favourite" &&
+      isSameSubject(owner, was.subject) &&
+      value.join() === gistOf(was).join(),
+  );
 
 /** What may follow a possession without narrowing it: "a dog called Rex". */
 const ELABORATIONS = terms("and called named");
@@ -98,5 +108,5 @@ function mannerOf({ words, complement, subject, verb }: Assertion): string {
   const rest = words.filter(
     (word) => !complement.includes(word) && !isEmpty(word) && !isAccountedFor(word),
   );
-  return termsOf(rest).sort().join();
+  return termsOf(rest).toSorted().join();
 }

@@ -1,7 +1,7 @@
-import { MONTHS, RELATIVE_TIMES, RESTRICTORS, WEEKDAYS } from "../../lexicon/grammar.ts";
+import { RESTRICTORS } from "../../lexicon/grammar.ts";
 import type { Proposition } from "../propositions.ts";
 import type { Subject } from "../subject.ts";
-import { has, hasAny, type Word } from "../words.ts";
+import { has, hasAny } from "../words.ts";
 
 /** Something of which its owner has one at a time. */
 export interface Attribute {
@@ -32,6 +32,3 @@ export const hasJustHappened = ({ tense, complement }: Proposition): boolean =>
   tense !== "present" &&
   !hasAny(complement, RESTRICTORS) &&
   !has(complement, "child", "kid", "once");
-
-export const isTime = ({ term, normal }: Word): boolean =>
-  WEEKDAYS.has(term) || MONTHS.has(normal) || RELATIVE_TIMES.has(normal);

@@ -3,9 +3,10 @@ import { KINDS } from "../../lexicon/things.ts";
 import { BE, FAVOURITE, LIKE } from "../../lexicon/verbs.ts";
 import type { Proposition } from "../propositions.ts";
 import { THE_SPEAKER, type Subject } from "../subject.ts";
-import { detailsOf, has, takeWhile, topicsOf } from "../words.ts";
+import { detailsOf, has, isTopical, takeWhile, topicsOf, type Word } from "../words.ts";
 import type { Reader } from "./attribute.ts";
 
+const RUNNERS_UP = ["least", "second", "third", "next", "former", "old", "childhood"];
 const SCAFFOLDING = new Set([FAVOURITE, LIKE, "best", "user"]);
 
 /** "My favourite colour is green", "Green is my favourite" and "I like green best". */
@@ -13,7 +14,11 @@ export const favourite: Reader = (proposition) => {
   const { verb, complement, words, tense } = proposition;
   const at = words.findIndex(({ term }) => term === FAVOURITE);
   const isRanked = words.some(({ term }) => term === LIKE) && has(words, "best", "most");
-  const isNamed = verb === BE && !has(complement, "one", "among");
+  const isNamed =
+    verb === BE &&
+    !has(complement, "one", "among") &&
+    !RUNNERS_UP.includes(words[at - 1]?.normal ?? "") &&
+    !describes(complement);
   const owner = ownerOf(proposition);
   if (tense !== "present" || !owner || !(at < 0 ? isRanked : isNamed)) return undefined;
 
@@ -38,6 +43,14 @@ export const favourite: Reader = (proposition) => {
   if (kind.length === 0 || (stated.length === 0 && value.length > 1)) return undefined;
   return { owner, name: "favourite", of: kind.join(" "), value };
 };
+
+/** "My favourite book is long" and "…is on the shelf" do not say which book it is. */
+function describes(complement: readonly Word[]): boolean {
+  const words = complement.filter((word) => word.tag === "ADP" || isTopical(word));
+  const isQuality = ({ tag, term, isName }: Word) =>
+    !isName && !KINDS.has(term) && (tag === "ADJ" || tag === "ADV");
+  return (words[0]?.tag === "ADP" && !words[0].isName) || words.every(isQuality);
+}
 
 function ownerOf({ subject, complement, verb, words }: Proposition): Subject | undefined {
   const at = subject.terms.indexOf(FAVOURITE);

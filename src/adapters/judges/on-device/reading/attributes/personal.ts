@@ -1,8 +1,9 @@
+import { RELATIVE_TIMES } from "../../lexicon/grammar.ts";
 import { FIXED, SINGLE_VALUED, STATES } from "../../lexicon/things.ts";
 import { BE, FAVOURITE, SWITCHING } from "../../lexicon/verbs.ts";
 import { THE_SPEAKER } from "../subject.ts";
-import { after, isNumber, leadingPhrase, takeWhile, termsOf, type Word } from "../words.ts";
-import { hasJustHappened, holdsNow, isTime, type Reader } from "./attribute.ts";
+import { after, isNumber, isTime, leadingPhrase, takeWhile, termsOf, type Word } from "../words.ts";
+import { hasJustHappened, holdsNow, type Reader } from "./attribute.ts";
 
 export const age: Reader = ({ verb, complement, tense, subject }) => {
   const [number, next, last] = complement.filter(
@@ -10,7 +11,8 @@ export const age: Reader = ({ verb, complement, tense, subject }) => {
   );
   if (verb !== BE || tense !== "present" || !number || !/^\d\d?$/.test(number.term))
     return undefined;
-  const isBare = !next || next.tag === "PUNCT" || next.tag === "CCONJ" || isTime(next);
+  const isBare =
+    !next || next.tag === "PUNCT" || next.tag === "CCONJ" || RELATIVE_TIMES.has(next.normal);
   const isAge =
     (isBare && subject.kind !== "thing") || (next?.term === "year" && last?.normal === "old");
   return isAge ? { name: "age", value: [number.term] } : undefined;
@@ -75,9 +77,12 @@ const identifiersIn = (words: readonly Word[]): string[] =>
 
 export const states = Object.entries(STATES).map(([name, values]): Reader => (proposition) => {
   if (proposition.verb !== BE || !holdsNow(proposition)) return undefined;
-  const described = leadingPhrase(proposition.complement).filter(
-    (word) => !isTime(word) && word.tag !== "ADV",
-  );
+  // One can be "engaged in" research.
+  if (proposition.complement[1]?.normal === "in" && !proposition.isChange) return undefined;
+  const described = takeWhile(
+    leadingPhrase(proposition.complement),
+    (word) => !isTime(word),
+  ).filter(({ tag }) => tag !== "ADV");
   const value = values.get(described.at(-1)?.term ?? "");
   return value
     ? { name, value: [value], nature: name === "handedness" ? "fixed" : "changing" }

@@ -3,8 +3,17 @@ import { termOf } from "../../lexicon/terms.ts";
 import { DWELLINGS, KINDS } from "../../lexicon/things.ts";
 import { BE, MOVING } from "../../lexicon/verbs.ts";
 import type { Proposition } from "../propositions.ts";
-import { after, has, isTopical, leadingPhrase, takeWhile, termsOf, type Word } from "../words.ts";
-import { hasJustHappened, holdsNow, isTime, type Reader } from "./attribute.ts";
+import {
+  after,
+  has,
+  isTime,
+  isTopical,
+  leadingPhrase,
+  takeWhile,
+  termsOf,
+  type Word,
+} from "../words.ts";
+import { hasJustHappened, holdsNow, type Reader } from "./attribute.ts";
 
 export const home: Reader = (proposition) => {
   const { words, isChange } = residenceIn(proposition);
@@ -31,8 +40,10 @@ export const origin: Reader = ({ verb, complement, subject, words }) => {
 
 /** The words that say where the subject lives, if any do. */
 function residenceIn(proposition: Proposition): { words: readonly Word[]; isChange: boolean } {
-  const { verb, complement, words, isChange } = proposition;
-  const isBased = has(words, "based") && has(complement, "in") && !has(words, "was", "were");
+  const { verb, complement, isChange } = proposition;
+  const isBased =
+    verb === "base" ||
+    (verb === BE && holdsNow(proposition) && has(leadingPhrase(complement).slice(0, 1), "based"));
   if (isBased || (verb === "live" && holdsNow(proposition)))
     return { words: after(complement, "in"), isChange };
   const movesSomething = ["DET", "PRON", "NOUN", "PROPN"].includes(complement[0]?.tag ?? "");

@@ -5,17 +5,19 @@ import {
   has,
   hasTerm,
   isNoun,
+  isTime,
   leadingPhrase,
   takeWhile,
   termsOf,
   type Word,
 } from "../words.ts";
-import { hasJustHappened, holdsNow, isTime, type Reader } from "./attribute.ts";
+import { hasJustHappened, holdsNow, type Reader } from "./attribute.ts";
 
 export const employer: Reader = (proposition) => {
   const { verb, complement, topics } = proposition;
   const name = "employer";
-  const value = firmIn(after(complement, "at", "for"));
+  // In "working on a report for Acme", Acme may be a client.
+  const value = complement[0]?.normal === "on" ? [] : firmIn(after(complement, "at", "for"));
   if (holdsNow(proposition)) {
     const holdsPost =
       verb === BE && [...topics].some((term) => OCCUPATIONS.has(term) || TITLES.has(term));
@@ -24,25 +26,22 @@ export const employer: Reader = (proposition) => {
     return { name, value: termsOf(value), nature: value[0]?.isName ? "changing" : "loose" };
   }
   if (!hasJustHappened(proposition)) return undefined;
-  const isHired =
-    (GETTING.has(verb) && hasTerm(complement, POSTS)) ||
-    (STARTING.has(verb) && complement[0]?.normal === "at");
-  if (isHired) return { name, value: termsOf(value), isChange: true };
-  if (verb !== "join" || !complement[0]?.isName) return undefined;
-  // What someone "joined" may be a club.
-  return {
-    name,
-    value: termsOf(firmIn(complement)),
-    nature: "loose",
-    isChange: has(complement, "as"),
-  };
+  if (GETTING.has(verb) && hasTerm(complement, POSTS))
+    return { name, value: termsOf(value), isChange: true };
+  // What someone "joined" or "started at" may be a club or a school, unless it was "as" something.
+  const joined = verb === "join" && complement[0]?.isName ? firmIn(complement) : [];
+  const entered = STARTING.has(verb) && complement[0]?.normal === "at" ? value : joined;
+  return { name, value: termsOf(entered), nature: "loose", isChange: has(complement, "as") };
 };
 
 function firmIn(words: readonly Word[]): readonly Word[] {
   const phrase = takeWhile(leadingPhrase(words), (word) => !isTime(word));
-  const name = phrase.filter(({ isName }) => isName);
+  // "The London office" is named, but is no firm.
+  const isNamed = phrase.findLast(isNoun)?.isName ?? true;
+  const name = isNamed ? phrase.filter(({ isName }) => isName) : [];
   const [first] = words;
-  const isBareNoun = first && isNoun(first) && !isTime(first) && !NOT_EMPLOYERS.has(first.term);
+  const isBareNoun =
+    first && isNoun(first) && !first.isName && !isTime(first) && !NOT_EMPLOYERS.has(first.term);
   return name.length === 0 && isBareNoun ? [first] : name;
 }
 

@@ -1,0 +1,32 @@
+import { endOf, startOf } from "../../../../domain/time.ts";
+import type { Assertion, Statement } from "../reading/statement.ts";
+import { has } from "../reading/words.ts";
+import type { Pair } from "./rule.ts";
+
+/** Whether one had ended before the other began. */
+export function areOfDifferentTimes({ earlier, later }: Pair): boolean {
+  const precedes = (
+    { claim: { validTo } }: Statement,
+    { claim: { validFrom, saidAt } }: Statement,
+  ) => {
+    const start = validFrom ?? saidAt;
+    return validTo !== undefined && start !== undefined && endOf(validTo) <= startOf(start);
+  };
+  return precedes(earlier, later) || precedes(later, earlier);
+}
+
+const yearIn = ({ words }: Pick<Statement, "words">): string | undefined =>
+  words.find(({ term }, i) => /^(?:19|20)\d\d$/.test(term) && words[i - 1]?.normal !== "since")
+    ?.term;
+
+/** "I moved to Oslo in 2010" does not replace a home that was given in 2024. */
+export function mayBeHistory(now: Assertion, earlier: Statement): boolean {
+  if (!now.isChange && now.tense !== "past") return false;
+  const year = yearIn(now);
+  const known =
+    yearIn(earlier) ?? (earlier.claim.validFrom ?? earlier.claim.saidAt)?.slice(0, "yyyy".length);
+  return (
+    (year !== undefined && known !== undefined && year < known) ||
+    (has(now.words, "ago") && has(now.words, "years"))
+  );
+}
