@@ -9,7 +9,9 @@ describe("import", () => {
     const { annals, json } = await commandLine();
     expect(await annals("import", EXAMPLE_EXPORT)).toMatchObject({
       code: 0,
-      stdout: "Imported 3 conversations, 8 messages and 6 memories.\n",
+      stdout: expect.stringMatching(
+        /^Imported 3 conversations, 8 messages and 6 memories\.\nLearned \d+ memor(y|ies) .*\n$/,
+      ),
     });
     const [hit] = (await json("recall", '"credit card"')).hits;
     await json("forget", hit.memory.id);

@@ -3,8 +3,10 @@ import { commandLine } from "./support.ts";
 
 async function withAMemory() {
   const cli = await commandLine();
-  await cli.json("observe", "I owe money.", "--conversation", "chat-10", "--id", "first");
-  await cli.json("observe", "Sorry to hear.", "--conversation", "chat-10", "--id", "second");
+  // Nothing is learned from these, so that the counts are of the one memory below.
+  const inChat = ["--conversation", "chat-10", "--no-learn"];
+  await cli.json("observe", "I owe money.", ...inChat, "--id", "first");
+  await cli.json("observe", "Sorry to hear.", ...inChat, "--id", "second");
   await cli.json("remember", "Is in debt", "--id", "note-10", "--source", "chat/firs");
   return cli;
 }
@@ -20,6 +22,14 @@ describe("forget", () => {
     const { json, texts } = await withAMemory();
     expect(await json("forget", ...line.split(" "))).toEqual(counts);
     expect(await texts()).toHaveLength(1 - counts.memories);
+  });
+
+  it("takes what was learned from a message with it", async () => {
+    const { json, texts } = await withAMemory();
+    await json("observe", "I work at Norrvik.", "--conversation", "work");
+    expect(await texts()).toEqual(["I work at Norrvik.", "Is in debt"]);
+    expect(await json("forget", "--conversation", "work")).toEqual({ memories: 1, messages: 1 });
+    expect(await texts()).toEqual(["Is in debt"]);
   });
 
   it("repeated, never takes a forgotten id for the prefix of another", async () => {

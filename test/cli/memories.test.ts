@@ -168,6 +168,7 @@ describe("status", () => {
       "By words        2 of 2 · complete",
       expect.stringMatching(/^By meaning {6}0 of 2 · The embedder is turned off/),
       "Saved memories  1 of 1 · complete",
+      "Jobs            0 pending · 0 failed",
       "",
     ]);
     expect((await annals("rebuild")).code).toBe(0);

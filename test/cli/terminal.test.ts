@@ -14,6 +14,9 @@ describe("stored text", () => {
     await json("observe", HOSTILE, "--conversation", HOSTILE, "--title", HOSTILE, ...labels);
     expect((await json("remember", HOSTILE, "--kind", HOSTILE, ...labels)).text).toBe(HOSTILE);
 
+    await json("screen", HOSTILE, "--title", HOSTILE, "--url", HOSTILE, ...scope);
+    await json("remember", "Likes jam", "--entity", HOSTILE, ...scope);
+
     const onTerminal = within({ terminal: true, env: { NO_COLOR: "1" } });
     for (const argv of [
       ["list"],
@@ -24,6 +27,9 @@ describe("stored text", () => {
       ["context", "tea"],
       ["conversations"],
       ["conversations", HOSTILE],
+      ["profile"],
+      ["entities"],
+      ["screen", HOSTILE],
       ["scopes"],
       ["status"],
       ["export"],

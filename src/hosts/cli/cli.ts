@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { Command } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { pairs } from "./flags.ts";
 import type { Io } from "./io.ts";
 import type { Access, Work } from "./session.ts";
@@ -40,7 +40,7 @@ export class Cli {
       .option("--scope <key=value>", "whose memory; repeatable (default: user=me)", pairs)
       .option("--embedder <model>", "none, or a model's name or folder (env: ANNALS_EMBEDDER)")
       .option("--json", "print the result as JSON")
-      .option("--no-wait", "leave indexing for a later run")
+      .option("--no-wait", "leave indexing and learning for a later run")
       .version(version(), "--version", "print the version")
       .helpOption("-h, --help", "print help")
       .addHelpText("after", examplesText(EXAMPLES))
@@ -53,6 +53,7 @@ export class Cli {
       })
       .exitOverride()
       .hook("preSubcommand", (_, command) => void (this.chosen = command));
+    for (const option of learningOptions()) this.program.addOption(option.helpGroup("Learning:"));
   }
 
   command(name: string, { summary, details, examples }: About): Command {
@@ -71,6 +72,21 @@ export class Cli {
     await withSession({ access, flags, io: this.io, output: this.#output }, work);
   }
 }
+
+const learningOptions = (): Option[] => [
+  new Option("--model <api:name>", "openai:NAME, anthropic:NAME or none (env: ANNALS_MODEL)"),
+  new Option("--model-url <url>", "its server (env: ANNALS_MODEL_URL; the key: ANNALS_MODEL_KEY)"),
+  stepOff("--extractor", "distil no facts from messages"),
+  stepOff("--judge", "check no memory against the others"),
+  stepOff("--summariser", "write no profile or summaries"),
+  new Option("--no-spoken-erasure", 'let no "forget that…" erase anything'),
+];
+
+const stepOff = (flag: string, description: string): Option =>
+  new Option(`${flag} <none>`, description).argParser((value) => {
+    if (value !== "none") throw new InvalidArgumentError('Expected "none".');
+    return value;
+  });
 
 const examplesText = (examples: readonly string[]): string =>
   ["\nExamples:", ...examples].join("\n  ");

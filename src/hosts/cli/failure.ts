@@ -2,7 +2,13 @@ import { type Command, CommanderError } from "commander";
 import type { AnnalsError, ErrorCode } from "../../index.ts";
 import type { Line } from "./terminal/lines.ts";
 
-type Code = ErrorCode | "ambiguous_id" | "declined" | "import_incomplete" | "file_unusable";
+type Code =
+  | ErrorCode
+  | "ambiguous_id"
+  | "declined"
+  | "import_incomplete"
+  | "file_unusable"
+  | "job_failed";
 
 /** 130 is what a shell reports for Ctrl-C. */
 const EXIT_CODES: Partial<Record<Code, number>> = { invalid_input: 2, cancelled: 130 };

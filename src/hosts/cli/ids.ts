@@ -37,6 +37,16 @@ export async function messageId({ messages }: Conversation, given: string): Prom
   return complete(given, "message of that conversation", messages, ({ content }) => content);
 }
 
+/** Completes a prefix of the id of a message in any conversation. */
+export function anyMessageId(scope: Scope, given: string): Promise<string> {
+  async function* messages() {
+    for await (const { id } of everyItem((paging) => scope.conversations(paging))) {
+      yield* (await scope.conversation(id))?.messages ?? [];
+    }
+  }
+  return complete(given, "message in this scope", messages(), ({ content }) => content);
+}
+
 /** Reads `CONVERSATION/MESSAGE`, where either id may itself hold slashes. */
 export async function findSource(scope: Scope, given: string) {
   const splits = Array.from(given.matchAll(/(?<=.)\/(?=.)/gs), ({ index }) => ({

@@ -5,10 +5,14 @@ import { addConversations } from "./commands/conversations.ts";
 import { addExport } from "./commands/export.ts";
 import { addForget } from "./commands/forget.ts";
 import { addImport } from "./commands/import.ts";
+import { addJobs } from "./commands/jobs.ts";
 import { addObserve } from "./commands/observe.ts";
+import { addOutcome } from "./commands/outcome.ts";
+import { addProfile } from "./commands/profile.ts";
 import { addRecall } from "./commands/recall.ts";
 import { addRemember } from "./commands/remember.ts";
 import { addRevise } from "./commands/revise.ts";
+import { addScreen } from "./commands/screen.ts";
 import { addUpkeep } from "./commands/upkeep.ts";
 import { cancelled, toFailure } from "./failure.ts";
 import type { Io } from "./io.ts";
@@ -16,10 +20,10 @@ import { Output } from "./terminal/output.ts";
 
 /** Every command, under its heading in the help. */
 const COMMANDS = {
-  "Add:": [addImport, addObserve, addRemember],
-  "Find:": [addRecall, addBrowse, addConversations],
+  "Add:": [addImport, addObserve, addRemember, addScreen],
+  "Find:": [addRecall, addProfile, addBrowse, addOutcome, addConversations],
   "Change:": [addRevise, addForget],
-  "Manage:": [addUpkeep, addExport],
+  "Manage:": [addUpkeep, addJobs, addExport],
 };
 
 /** Runs one command line, and resolves to its exit code. */

@@ -1,13 +1,15 @@
-import { type Annals, type Coverage, openAnnals, type Scope } from "../../index.ts";
-import type { Failure } from "./failure.ts";
+import { type Annals, openAnnals, type Scope } from "../../index.ts";
+import { type Failure, misuse } from "./failure.ts";
+import { HeldClock } from "./held-clock.ts";
 import type { Io } from "./io.ts";
 import { existingStore, type GlobalFlags, type Settings, settingsOf } from "./settings.ts";
 import type { Output } from "./terminal/output.ts";
 import { Progress } from "./terminal/progress.ts";
 import { shortfallOf } from "./views/coverage.ts";
+import { unfinishedOf } from "./views/jobs.ts";
 import { WorkMeter } from "./work-meter.ts";
 
-/** Only `create` may make a store. It and `change` finish their indexing before they end. */
+/** Only `create` may make a store. It and `change` finish the background work before they end. */
 export type Access = "read" | "change" | "create";
 
 /** What a running command works with. */
@@ -17,8 +19,12 @@ export interface Session {
   readonly settings: Settings;
   readonly output: Output;
   readonly progress: Progress;
-  /** Waits for background work, showing how far the scope's indexes have come. */
-  follow(this: void, work: Promise<void>): Promise<Coverage>;
+  /** Waits for work, showing how far the scope's jobs and indexes have come. */
+  follow<Result>(this: void, work: Promise<Result>): Promise<Result>;
+  /** Runs all the background work that is due. */
+  catchUp(this: void): Promise<void>;
+  /** The same, unless given `--no-wait`. */
+  finish(this: void): Promise<void>;
 }
 
 /** Work that partly succeeded returns its failure, so that what it did write is still indexed. */
@@ -36,6 +42,10 @@ export async function withSession(
   work: Work,
 ): Promise<void> {
   const settings = settingsOf(flags, io.env);
+  const { options: learning, obstacle } = settings.learning;
+  // Nothing else is refused for it: a missing key must not stand in the way of forgetting.
+  if (obstacle && access === "create" && settings.wait) throw misuse(obstacle);
+  const clock = new HeldClock();
   const progress = new Progress(io);
   const meter = new WorkMeter(progress, { byMeaning: settings.embedder !== false });
   output.makeRoomWith(() => progress.clear());
@@ -43,6 +53,8 @@ export async function withSession(
   const annals = await openAnnals({
     store: access === "create" ? settings.store : await existingStore(settings),
     embedder: settings.embedder,
+    ...learning,
+    clock,
     onDownload: (download) => meter.downloading(download),
   });
   // Closing ends whatever the command is waiting for. A fault in it is met again below.
@@ -51,10 +63,21 @@ export async function withSession(
   try {
     io.signal.throwIfAborted();
     const scope = annals.scope(settings.keys);
-    const follow = (background: Promise<void>) => meter.follow(background, scope);
-    const session = { annals, scope, settings, output, progress, follow };
+    const follow = <Result>(background: Promise<Result>) => {
+      if (access !== "read" && settings.wait) clock.release();
+      return meter.follow(background, scope);
+    };
+    const catchUp = () => {
+      clock.release();
+      return follow(annals.idle());
+    };
+    const finish = async () => (settings.wait ? catchUp() : undefined);
+    const session = { annals, scope, settings, output, progress, follow, catchUp, finish };
     const failure = await work(session);
-    if (access !== "read" && settings.wait) await finishIndexing(session);
+    if (access !== "read" && settings.wait) {
+      await catchUp();
+      await warnOfUnfinished(session, failure);
+    }
     if (failure) throw failure;
   } finally {
     io.signal.removeEventListener("abort", interrupt);
@@ -63,9 +86,10 @@ export async function withSession(
   }
 }
 
-/** The write itself has succeeded, so an index that cannot catch up is a warning. */
-async function finishIndexing({ annals, settings, output, follow }: Session): Promise<void> {
-  const coverage = await follow(annals.idle());
+/** The write itself has succeeded, so background work that cannot be finished is a warning. */
+async function warnOfUnfinished({ scope, settings, output }: Session, failure: Failure | void) {
+  const coverage = await scope.coverage();
   const wanted = settings.embedder === false ? coverage.lexical : coverage.semantic;
   if (!wanted.complete || !coverage.lexical.complete) output.warn(shortfallOf(coverage));
+  if (failure?.code !== "job_failed") output.warn(unfinishedOf(await scope.jobs()));
 }

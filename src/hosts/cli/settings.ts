@@ -4,8 +4,9 @@ import type { ScopeKeys } from "../../index.ts";
 import { defaultStoreFolder } from "../../node-platform.ts";
 import { Failure, misuse } from "./failure.ts";
 import type { Io } from "./io.ts";
+import { type Learning, type LearningFlags, learningOf } from "./learning.ts";
 
-export interface GlobalFlags {
+export interface GlobalFlags extends LearningFlags {
   readonly store?: string;
   readonly scope?: ScopeKeys;
   readonly embedder?: string;
@@ -20,6 +21,7 @@ export interface Settings {
   readonly storeFile: string | undefined;
   readonly keys: ScopeKeys;
   readonly embedder: string | false | undefined;
+  readonly learning: Learning;
   readonly wait: boolean;
 }
 
@@ -37,6 +39,7 @@ export function settingsOf(flags: GlobalFlags, env: Io["env"]): Settings {
     storeFile: isFolder ? join(store, "memory.sqlite3") : undefined,
     keys: flags.scope ?? { user: "me" },
     embedder: embedder === "none" ? false : embedder,
+    learning: learningOf(flags, env),
     wait: flags.wait,
   };
 }

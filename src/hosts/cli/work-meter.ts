@@ -1,7 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Coverage, DownloadProgress, Scope } from "../../index.ts";
-import type { Progress } from "./terminal/progress.ts";
-import { megabytes, numeral } from "./views/words.ts";
+import type { Coverage, DownloadProgress, Jobs, Scope } from "../../index.ts";
+import type { Progress, Step } from "./terminal/progress.ts";
+import { count, megabytes, numeral } from "./views/words.ts";
+
+type Watched = Pick<Scope, "coverage" | "jobs">;
 
 const POLL_MS = 200;
 
@@ -10,6 +12,7 @@ export class WorkMeter {
   readonly #progress: Progress;
   readonly #byMeaning: boolean;
   #isDownloading = false;
+  #mostPending = 0;
 
   constructor(progress: Progress, { byMeaning }: { byMeaning: boolean }) {
     this.#progress = progress;
@@ -25,37 +28,47 @@ export class WorkMeter {
     });
   }
 
-  /** Resolves to the coverage that the work leaves. */
-  async follow(work: Promise<void>, scope: Scope): Promise<Coverage> {
+  async follow<Result>(work: Promise<Result>, scope: Watched): Promise<Result> {
     const ended = new AbortController();
     // Polling stops by rejecting, and a real fault in it is met again by the last reading.
     const polling = this.#poll(scope, ended.signal).catch(() => {});
     try {
-      await work;
+      return await work;
     } finally {
       ended.abort();
       await polling;
       this.#progress.clear();
     }
-    return scope.coverage();
   }
 
-  async #poll(scope: Scope, signal: AbortSignal): Promise<never> {
+  async #poll(scope: Watched, signal: AbortSignal): Promise<never> {
     for (;;) {
       await delay(POLL_MS, undefined, { signal });
-      const { lexical, semantic } = await scope.coverage();
-      // Indexing waits for the model, so the download is the one to watch.
-      if (this.#isDownloading && semantic.reason === undefined) continue;
-      const { indexed, total, complete } = this.#byMeaning && !semantic.reason ? semantic : lexical;
-      this.#progress.show(
-        complete
-          ? { label: "Indexing", detail: "finishing the rest of the store" }
-          : {
-              label: "Indexing",
-              fraction: indexed / total,
-              detail: `${numeral(indexed)} of ${numeral(total)}`,
-            },
-      );
+      const [coverage, jobs] = [await scope.coverage(), await scope.jobs()];
+      // Indexing and judging wait for the model, so the download is the one to watch.
+      if (this.#isDownloading && coverage.semantic.reason === undefined) continue;
+      this.#progress.show(jobs.pending > 0 ? this.#learning(jobs) : this.#indexing(coverage));
     }
+  }
+
+  /** A job may leave others behind it, so what is shown is how many are left, and not a total. */
+  #learning({ pending, failed }: Jobs): Step {
+    this.#mostPending = Math.max(this.#mostPending, pending);
+    const failures = failed.length > 0 ? `, ${numeral(failed.length)} failed` : "";
+    return {
+      label: "Learning",
+      fraction: 1 - pending / this.#mostPending,
+      detail: `${count(pending, "job")} left${failures}`,
+    };
+  }
+
+  #indexing({ lexical, semantic }: Coverage): Step {
+    const { indexed, total, complete } = this.#byMeaning && !semantic.reason ? semantic : lexical;
+    if (complete) return { label: "Finishing", detail: "summaries, and the rest of the store" };
+    return {
+      label: "Indexing",
+      fraction: indexed / total,
+      detail: `${numeral(indexed)} of ${numeral(total)}`,
+    };
   }
 }

@@ -33,20 +33,40 @@ export function addConversations(cli: Cli): void {
         return output.result(conversation, () => transcriptLines(conversation));
       });
     });
+
+  cli
+    .command("summarise", {
+      summary: "summarise a conversation as it stands now",
+      details: "That also happens by itself, as it grows.",
+      examples: ["annals summarise 7c1e52b0"],
+    })
+    .argument("<conversation>", "a conversation's id, or the start of it")
+    .action((given: string) =>
+      cli.open("change", async ({ scope, output, follow, finish }) => {
+        const { id } = await findConversation(scope, given);
+        // First, so that the pending jobs do not summarise it a second time.
+        await finish();
+        const summary = await follow(scope.summarise(id));
+        await output.result(summary, () => (summary ? [hanging("", summary)] : []));
+        if (!summary) output.note("It holds nothing that can be summarised.");
+      }),
+    );
 }
 
 const listLines = (conversations: readonly ConversationInfo[]): Line[] =>
   entryLines(
-    conversations.map(({ id, title, startedAt, messageCount }) => ({
+    conversations.map(({ id, title, startedAt, messageCount, summary }) => ({
       label: shortId(id),
       text: title ?? dim(UNTITLED),
+      details: summary ? [summary] : [],
       notes: notes(dayOf(startedAt), count(messageCount, "message")),
     })),
   );
 
-const transcriptLines = ({ id, title, messages }: Conversation): Line[] => [
+const transcriptLines = ({ id, title, summary, messages }: Conversation): Line[] => [
   bold(title ?? UNTITLED),
   dim(notes(id, count(messages.length, "message"))),
+  ...(summary ? [hanging(dim("Summary  "), summary)] : []),
   ...messages.flatMap(({ role, author, at, content, attachments = [], ...message }): Line[] => [
     "",
     [accent(shortId(message.id)), "  ", bold(author ?? role), "  ", dim(at)],

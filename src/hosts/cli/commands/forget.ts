@@ -13,6 +13,7 @@ interface Flags {
   readonly sources?: boolean;
   readonly message?: string;
   readonly conversation?: string;
+  readonly screens?: boolean;
   readonly all?: boolean;
   readonly scopes?: ScopeKeys;
   readonly yes?: boolean;
@@ -29,6 +30,7 @@ export function addForget(cli: Cli): void {
         "annals forget 3f9a1c2e --sources",
         "annals forget --conversation 7c1e52b0 --message 0b6f3d19",
         "annals forget --conversation 7c1e52b0",
+        "annals forget --screens",
         "annals forget --all --scope user=ana",
         "annals forget --scopes project=atlas --yes",
       ],
@@ -37,14 +39,16 @@ export function addForget(cli: Cli): void {
     .option("--sources", "also erase the messages that the memory came from")
     .option("--conversation <id>", "erase this conversation")
     .option("--message <id>", "erase only this message of the conversation")
+    .option("--screens", "erase every note of what was on screen")
     .option("--all", "erase everything in the scope")
     .option("--scopes <key=value>", "erase every scope that has these keys; repeatable", pairs)
     .option("-y, --yes", "do not ask")
     .action((id: string | undefined, flags: Flags) => {
       checkTarget(id, flags);
       return cli.open("change", async (session) => {
+        if (flags.screens) return forgetScreens(session);
         const forgotten = await forget(cli, session, id, flags);
-        await session.output.result(forgotten, () => [
+        return session.output.result(forgotten, () => [
           forgotten.memories + forgotten.messages > 0
             ? [good("Forgot "), `${tally(forgotten)}.`]
             : "There was nothing left to forget.",
@@ -54,12 +58,14 @@ export function addForget(cli: Cli): void {
 }
 
 function checkTarget(id: string | undefined, flags: Flags): void {
-  const { sources, message, conversation, all, scopes } = flags;
+  const { sources, message, conversation, screens, all, scopes } = flags;
   if (message !== undefined && conversation === undefined) {
     throw misuse("--message needs --conversation, to say which conversation holds it.");
   }
-  if ([id, conversation, all, scopes].filter((target) => target !== undefined).length !== 1) {
-    throw misuse("Give one of: a memory's id, --conversation, --all or --scopes.");
+  if (
+    [id, conversation, screens, all, scopes].filter((target) => target !== undefined).length !== 1
+  ) {
+    throw misuse("Give one of: a memory's id, --conversation, --screens, --all or --scopes.");
   }
   if (sources && id === undefined) throw misuse("--sources goes with a memory's id.");
 }
@@ -83,6 +89,11 @@ async function forget(
   const reach = `${scopeName(scope.keys)} (${count(total, "item")})`;
   if (!yes) await confirm(io, `This erases everything in ${reach}, for good.`);
   return scope.forgetAll();
+}
+
+async function forgetScreens({ scope, output }: Session): Promise<void> {
+  await scope.forgetScreens();
+  await output.result(undefined, () => [[good("Forgot "), "what was on screen."]]);
 }
 
 /** Exact ids are tried first: forgetting "chat-1" a second time must not reach "chat-10". */

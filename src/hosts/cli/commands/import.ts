@@ -1,7 +1,9 @@
 import { addAbortSignal } from "node:stream";
+import { isDeepStrictEqual } from "node:util";
 import type { ImportProblem, ImportProgress, ImportReport } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
 import { Failure, misuse } from "../failure.ts";
+import type { Session } from "../session.ts";
 import { fields, good, hanging, type Line } from "../terminal/lines.ts";
 import type { Step } from "../terminal/progress.ts";
 import { count, megabytes, numeral, tally } from "../views/words.ts";
@@ -36,7 +38,8 @@ export function addImport(cli: Cli): void {
     .action((files: string[], flags: { reviveForgotten?: boolean }) => {
       if (files.indexOf("-") !== files.lastIndexOf("-")) throw misuse('Give "-" only once.');
       const { signal } = cli.io;
-      return cli.open("create", async ({ scope, output, progress }) => {
+      return cli.open("create", async (session) => {
+        const { scope, output, progress } = session;
         const report = await scope.import(
           files.map((file) => (file === "-" ? addAbortSignal(signal, cli.io.stdin) : file)),
           { ...flags, signal, onProgress: (state) => progress.show(stepOf(state)) },
@@ -48,9 +51,27 @@ export function addImport(cli: Cli): void {
         if (problems.length > MAX_LISTED) {
           output.note(`${count(problems.length, "problem")} in all; --json lists every one.`);
         }
+
+        const learned = await finishLearning(session);
+        if (session.settings.wait && (learned > 0 || report.messages > 0)) {
+          await output.sequel([
+            [good("Learned "), `${count(learned, "memory")} from the conversations.`],
+          ]);
+        }
         return failureOf(report);
       });
     });
+}
+
+/** Resolves to how many memories were distilled. No job has run before it is called. */
+async function finishLearning({ annals, scope, finish }: Session): Promise<number> {
+  let learned = 0;
+  const unsubscribe = annals.subscribe(({ type, body, scope: keys }) => {
+    const isDistilled = type === "memory.saved" && body !== null && "extractor" in body;
+    if (isDistilled && isDeepStrictEqual({ ...keys }, scope.keys)) learned++;
+  });
+  await finish().finally(unsubscribe);
+  return learned;
 }
 
 const stepOf = ({ bytes, totalBytes, messages }: ImportProgress): Step => ({

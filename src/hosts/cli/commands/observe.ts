@@ -6,7 +6,9 @@ import { readJson } from "../files/read-json.ts";
 import { metadata } from "../flags.ts";
 import type { Io } from "../io.ts";
 import { accent, dim, good, type Line } from "../terminal/lines.ts";
+import { outcomeLines } from "../views/outcome.ts";
 import { count, numeral, shortId } from "../views/words.ts";
+import { failureIn } from "./outcome.ts";
 
 type Flags = Partial<Omit<ObserveInput, "messages"> & Omit<MessageInput, "content">> & {
   readonly file?: string;
@@ -15,11 +17,12 @@ type Flags = Partial<Omit<ObserveInput, "messages"> & Omit<MessageInput, "conten
 export function addObserve(cli: Cli): void {
   cli
     .command("observe", {
-      summary: "keep the messages of a conversation",
+      summary: "keep the messages of a chat, and learn from them",
       details:
         "Give one message, or JSON in a file or on standard input: " +
         '{ "conversation", "messages": [{ "role", "content" }] }, or just the list of messages. ' +
-        "Sending a transcript again adds only what is new.",
+        "Sending a transcript again adds only what is new. Prints what came of the messages, " +
+        "and exits with 1 if a job failed.",
       examples: [
         'annals observe --conversation c1 "I moved to Bergen in May."',
         'annals observe --conversation c1 --role assistant --id m2 "How do you like it?"',
@@ -47,9 +50,15 @@ export function addObserve(cli: Cli): void {
     .option("--no-learn", "keep the messages, and learn nothing from them")
     .action(async (text: string | undefined, flags: Flags) => {
       const input = await inputOf(text, flags, cli.io);
-      await cli.open("create", async ({ scope, output }) => {
+      await cli.open("create", async ({ scope, settings, output, follow }) => {
         const observed = await scope.observe(input);
         await output.result(observed, () => [observedLine(observed)]);
+        if (!settings.wait) return undefined;
+
+        const { conversation } = input;
+        const outcome = await follow(scope.outcome(observed.messageIds, { conversation }));
+        await output.sequel(outcomeLines(outcome));
+        return failureIn(outcome);
       });
     });
 }

@@ -3,7 +3,7 @@ import type { CorrectOptions } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
 import { ABOUT_TIMES, withDetails } from "../flags.ts";
 import { memoryId } from "../ids.ts";
-import { memoryLines, savedLines } from "../views/memory.ts";
+import { conflictLines, savedLines } from "../views/memory.ts";
 import { shortId } from "../views/words.ts";
 
 type CorrectFlags = CorrectOptions & { readonly entity?: string[] };
@@ -74,7 +74,7 @@ function addConflicts(cli: Cli): void {
       cli.open("read", async ({ scope, output }) => {
         const conflicts = await scope.conflicts();
         await output.result(conflicts, () =>
-          conflicts.flatMap((sides) => ["", ...memoryLines(sides)]).slice(1),
+          conflicts.flatMap((sides) => ["", ...conflictLines(sides)]).slice(1),
         );
         output.note(
           conflicts.length > 0 ? 'Settle one with "annals resolve KEEP OVER".' : "No conflicts.",

@@ -1,4 +1,4 @@
-import type { Coverage, ScopeKeys } from "../../../index.ts";
+import type { Coverage, Jobs, ScopeKeys } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
 import { Failure } from "../failure.ts";
 import { pairs } from "../flags.ts";
@@ -6,25 +6,33 @@ import { type PagingFlags, printPage, withPaging } from "../paging.ts";
 import type { Settings } from "../settings.ts";
 import { fields, good, type Line } from "../terminal/lines.ts";
 import { CATCH_UP, coverageSpan } from "../views/coverage.ts";
+import { jobsSpan } from "../views/jobs.ts";
 import { scopeName } from "../views/words.ts";
+import { failureOfJobs } from "./jobs.ts";
 
 export function addUpkeep(cli: Cli): void {
   cli
     .command("status", {
-      summary: "show the store, the scope, and how much is indexed",
+      summary: "show the store, the scope, its indexes and its jobs",
       examples: ["annals status", "annals status --wait --scope user=ana"],
     })
-    .option("--wait", "finish pending indexing first, and fail if it cannot be finished")
+    .option("--wait", "finish pending work first, and fail if it cannot be finished")
     .action(({ wait }: { wait?: boolean }) =>
-      cli.open("read", async ({ annals, scope, settings, output, follow }) => {
-        const coverage = await (wait ? follow(annals.idle()) : scope.coverage());
-        await output.result(coverage, () => statusLines(settings, coverage));
+      cli.open("read", async ({ scope, settings, output, catchUp }) => {
+        if (wait) await catchUp();
+        const [coverage, jobs] = [await scope.coverage(), await scope.jobs()];
+        await output.result(coverage, () => statusLines(settings, coverage, jobs));
 
         const { lexical, semantic } = coverage;
-        if (lexical.complete && (semantic.complete || settings.embedder === false)) return;
-        if (!wait) return output.note(CATCH_UP);
+        const isIndexed = lexical.complete && (semantic.complete || settings.embedder === false);
+        if (!wait) {
+          if (!isIndexed || jobs.pending > 0) output.note(CATCH_UP);
+          if (jobs.failed.length > 0) output.note('Run "annals jobs" to see what failed.');
+          return undefined;
+        }
+        if (isIndexed) return failureOfJobs(jobs);
         const code = lexical.complete ? "embedder_unavailable" : "store_unavailable";
-        throw new Failure(code, "Indexing could not be finished.", { details: { coverage } });
+        return new Failure(code, "Indexing could not be finished.", { details: { coverage } });
       }),
     );
 
@@ -59,11 +67,12 @@ export function addUpkeep(cli: Cli): void {
     );
 }
 
-const statusLines = ({ store, keys }: Settings, coverage: Coverage): Line[] =>
+const statusLines = ({ store, keys }: Settings, coverage: Coverage, jobs: Jobs): Line[] =>
   fields([
     ["Store", store],
     ["Scope", scopeName(keys)],
     ["By words", coverageSpan(coverage.lexical)],
     ["By meaning", coverageSpan(coverage.semantic)],
     ["Saved memories", coverageSpan(coverage.memories)],
+    ["Jobs", jobsSpan(jobs)],
   ]);

@@ -32,6 +32,12 @@ export class Output {
     );
   }
 
+  /** More of a result, for people, that had to be waited for. */
+  async sequel(lines: readonly Line[]): Promise<void> {
+    if (this.json || lines.length === 0) return;
+    await this.#write(render(lines, this.#canvasOf(this.#io.stdout)));
+  }
+
   /** Text that reaches a pipe or a file byte for byte, and a terminal escaped. */
   async stream(bytes: ReadableStream<Uint8Array>): Promise<void> {
     const decoder = new TextDecoder();

@@ -5,6 +5,8 @@ export interface Entry {
   readonly label: string;
   readonly text: Span;
   readonly notes?: string;
+  /** Each goes on a line of its own, under the notes. */
+  readonly details?: readonly string[];
 }
 
 /** One long label is no reason to push every text to the right. */
@@ -12,9 +14,11 @@ const MAX_MARGIN = 20;
 
 export function entryLines(entries: readonly Entry[]): Line[] {
   const margin = Math.min(widest(entries.map(({ label }) => label)), MAX_MARGIN);
-  return entries.flatMap(({ label, text, notes }) => {
+  return entries.flatMap(({ label, text, notes, details = [] }) => {
     const lead = `${label.padEnd(margin)}  `;
-    const main = hanging(accent(lead), text);
-    return notes ? [main, hanging(" ".repeat(lead.length), dim(notes))] : [main];
+    const below = (notes ? [notes, ...details] : details).map((line) =>
+      hanging(" ".repeat(lead.length), dim(line)),
+    );
+    return [hanging(accent(lead), text), ...below];
   });
 }

@@ -1,4 +1,4 @@
-import type { Hit, Memory } from "../../../index.ts";
+import type { Hit, Memory, Screen } from "../../../index.ts";
 import { accent, caution, dim, fields, good, type Line } from "../terminal/lines.ts";
 import { type Entry, entryLines } from "./entries.ts";
 import { dayOf, notes, shortId, sourceName } from "./words.ts";
@@ -31,18 +31,50 @@ function notesOn(memory: Memory): string {
   );
 }
 
+const verdictsOn = ({ verdicts = [] }: Memory): string[] =>
+  verdicts.map(
+    ({ kind, other, judge, reason }) => `${kind} with ${shortId(other)}, by ${judge}: ${reason}`,
+  );
+
+const screenName = ({ app, title, url }: Screen): string => notes(app, title, url);
+
+/** Where it came from, and who linked it to others. */
+function provenanceOf(memory: Memory): string[] {
+  const { sources, extractor, screens = [] } = memory;
+  const origin = notes(
+    sources.length > 0 && `said in ${sources.map(sourceName).join(", ")}`,
+    extractor && `distilled by ${extractor}`,
+  );
+  return [
+    ...(origin ? [origin] : []),
+    ...screens.map((screen) => `on screen: ${screenName(screen)}`),
+    ...verdictsOn(memory).map((verdict) => `judged: ${verdict}`),
+  ];
+}
+
 const entryOf = (memory: Memory): Entry => ({
   label: shortId(memory.id),
   text: memory.status === "retired" ? dim(memory.text) : memory.text,
   notes: notesOn(memory),
 });
 
+/** Both ends of a link carry its verdict, which is shown once, under the later one. */
+const withProvenance = (memories: readonly Memory[], toEntry: (memory: Memory) => Entry): Entry[] =>
+  memories.map((memory, index) => {
+    const later = new Set(memories.slice(index + 1).map(({ id }) => id));
+    const verdicts = (memory.verdicts ?? []).filter(({ other }) => !later.has(other));
+    return { ...toEntry(memory), details: provenanceOf({ ...memory, verdicts }) };
+  });
+
 export const memoryLines = (memories: readonly Memory[]): Line[] =>
   entryLines(memories.map(entryOf));
 
+export const conflictLines = (sides: readonly Memory[]): Line[] =>
+  entryLines(withProvenance(sides, entryOf));
+
 export const historyLines = (versions: readonly Memory[]): Line[] =>
   entryLines(
-    versions.map((version) => ({
+    withProvenance(versions, (version) => ({
       ...entryOf(version),
       notes: notes(
         `recorded ${dayOf(version.recordedAt)}`,
@@ -92,5 +124,8 @@ export const memoryDetails = (memory: Memory): Line[] =>
     ["Contradicts", shortIds(memory.contradicts)],
     ["Entities", memory.entities.join(", ")],
     ["Sources", memory.sources.map(sourceName).join(", ")],
+    ["Distilled by", memory.extractor],
+    ["Judged", verdictsOn(memory).join("\n")],
+    ["On screen", memory.screens?.map(screenName).join("\n")],
     ["Metadata", Object.keys(memory.metadata).length > 0 ? JSON.stringify(memory.metadata) : ""],
   ]);
