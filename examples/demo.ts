@@ -21,7 +21,7 @@ try {
     `${conversations} conversations, ${messages} messages and ${memories} memories, all invented.`,
   );
 
-  // Words can be found at once. Meaning is indexed in the background, by a model on this device.
+  // Words can be found at once. Meaning and facts are worked out in the background, on this device.
   await annals.idle();
   const { semantic } = await mira.coverage();
 
@@ -43,11 +43,14 @@ try {
   say("That is wrong, so correct it and ask again.");
   await mira.correct(oslo.id, "Mira lives in Bergen.");
   await ask(mira, "Where does Mira live?");
-
-  step("4. Show its history");
+  say("Its history keeps both:");
   for (const { text, status, retiredAs } of await mira.history(oslo.id)) {
     say(`${text.padEnd(24)}${retiredAs ? `${status} by a ${retiredAs}` : status}`);
   }
+
+  step('4. Learn from a chat, with nobody saying "remember"');
+  await tell(mira, "My favourite colour is green.");
+  await tell(mira, "My favourite colour is blue now.");
 
   step("5. Forget something");
   const debt = await ask(mira, '"credit card"');
@@ -57,6 +60,9 @@ try {
   await ask(mira, '"credit card"');
   const again = await mira.import([EXAMPLE_EXPORT]);
   say(`Importing again adds ${again.memories} memories, and leaves ${again.forgotten} forgotten.`);
+
+  step("6. The profile, for every turn of a chat");
+  for (const { text } of (await mira.profile({ refresh: true })).lines) say(`- ${text}`);
 
   step("Now try your own export");
   say("npm start -- import claude-export.zip");
@@ -77,6 +83,16 @@ async function ask(
   say(`? ${query}`);
   say(`→ ${best?.text ?? "(nothing)"}`);
   return best?.type === "memory" ? best.memory : undefined;
+}
+
+/** Passes on a message of the user's, and prints what came of it. */
+async function tell(scope: Scope, content: string): Promise<void> {
+  const messages = [{ role: "user", content }] as const;
+  const { messageIds } = await scope.observe({ conversation: "today", messages });
+  const { saved, retired } = await scope.outcome(messageIds);
+  say(`> ${content}`);
+  for (const { text } of saved) say(`  saved:   ${text}`);
+  for (const { text } of retired) say(`  retired: ${text}`);
 }
 
 async function cleanUp(): Promise<void> {

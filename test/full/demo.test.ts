@@ -16,6 +16,9 @@ async function runDemo(env: Record<string, string> = {}) {
 }
 
 const PASSAGE = "My greyhound Pixel trembles and hides under the bed during thunderstorms.";
+/** The export says it twice: as a memory, and in a message that may be distilled. */
+const ALLERGY = expect.stringMatching(/allergic to peanuts|Peanuts make my throat swell/);
+const LEARNING = /saved: .*green\.\n.*> .*\n.*saved: .*blue.*\n.*retired: .*green\./;
 const CORRECTING_AND_FORGETTING = [
   "Mira lives in Oslo.",
   "Mira lives in Bergen.",
@@ -24,15 +27,19 @@ const CORRECTING_AND_FORGETTING = [
 ];
 
 describe("the demo", () => {
-  it("recalls by meaning, corrects, forgets and cleans up", async () => {
+  it("recalls by meaning, corrects, learns, forgets and cleans up", async () => {
     const { stdout, answers, leftovers } = await runDemo();
     expect(answers).toEqual([
-      "Mira is allergic to peanuts.",
+      ALLERGY,
       "Mira works as a nurse on a children's ward.",
       PASSAGE,
       ...CORRECTING_AND_FORGETTING,
     ]);
     expect(stdout).toMatch(/Oslo\. +retired by a correction\n.*Bergen\. +current/);
+    expect(stdout).toMatch(LEARNING);
+    const profile = stdout.split("The profile")[1];
+    expect(profile).toMatch(/^.*\n +- Mira lives in Bergen\.\n[^]*blue/);
+    expect(profile).not.toMatch(/Oslo|green|credit card/);
     expect(leftovers).toEqual([]);
   });
 
@@ -43,6 +50,7 @@ describe("the demo", () => {
       HF_ENDPOINT: hubWithoutIt.endpoint,
     });
     expect(stdout).toMatch(/recall by meaning is off\n.*unavailable/);
+    expect(stdout).toMatch(LEARNING);
     expect(answers).toEqual([
       "Mira is allergic to peanuts.",
       PASSAGE,
