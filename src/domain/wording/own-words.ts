@@ -196,7 +196,8 @@ function handoverEnd(line: string, hasMoreLines: boolean): number | undefined {
         ? HANDOVER.test(lead)
         : endsLine
           ? POINTS_AT_TEXT.test(lead) && HANDOVER.test(lead)
-          : (ASKS_FOR_EDIT.test(lead) && /\b(?:this|following)\b/i.test(lead)) || /\bthis mean$/i.test(lead);
+          : (ASKS_FOR_EDIT.test(lead) && /\b(?:this|following)\b/i.test(lead)) ||
+            /\bthis mean$/i.test(lead);
     if (announces) return end;
   }
   return undefined;

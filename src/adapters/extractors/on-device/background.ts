@@ -3,7 +3,8 @@ import { inFirstPerson } from "./answers.ts";
 import { clausesOf } from "./grammar/clauses.ts";
 import { parse } from "./grammar/statement.ts";
 import type { Reader } from "./grammar/tagging.ts";
-import { hasAny, type Words } from "./grammar/words.ts";
+import { hasAny, opensWith, type Words } from "./grammar/words.ts";
+import { AND_YOU } from "./lexicon/cues.ts";
 import { FIRST_PERSON } from "./lexicon/function-words.ts";
 import { peopleIn } from "./references.ts";
 
@@ -26,7 +27,11 @@ export class Background {
   /** The turn before, if it is short enough to be conversation and not a piece of work. */
   remark(): Words[] {
     const last = this.#before.at(-1);
-    const isRemark = last && !this.#isOwn(last) && last.text.length <= TURN_TAIL_CHARACTERS && !last.text.includes("\n");
+    const isRemark =
+      last &&
+      !this.#isOwn(last) &&
+      last.text.length <= TURN_TAIL_CHARACTERS &&
+      !last.text.includes("\n");
     return isRemark ? this.#sentencesOf(last) : [];
   }
 
@@ -35,7 +40,11 @@ export class Background {
     const last = this.#before.at(-1);
     if (!last || this.#isOwn(last) || !last.text.includes("?")) return undefined;
     const questions = this.#sentencesOf(last).filter((words) => words.at(-1)!.text.includes("?"));
-    const open = questions.flatMap(clausesOf).filter(({ mood, words }) => mood === "question" && words.length > 3);
+    const open = questions
+      .flatMap(clausesOf)
+      .filter(
+        ({ mood, words }) => mood === "question" && words.length > 2 && !opensWith(words, AND_YOU),
+      );
     return open.length === 1 ? open[0]!.words : undefined;
   }
 
@@ -47,7 +56,9 @@ export class Background {
   /** What was last said of the user, in the first person, their own words first. */
   statements(): Words[] {
     return this.#lastExchange()
-      .flatMap((words) => clausesOf(/^(?:since|as|because)$/.test(words[0]!.normal) ? words.slice(1) : words))
+      .flatMap((words) =>
+        clausesOf(/^(?:since|as|because)$/.test(words[0]!.normal) ? words.slice(1) : words),
+      )
       .flatMap(({ words, mood }) =>
         mood === "statement" && hasAny(words, FIRST_PERSON) && parse(words) ? [words] : [],
       );
@@ -71,7 +82,10 @@ export class Background {
       .flatMap((turn) => this.#sentencesOf(turn));
     return [
       ...own.toReversed(),
-      ...others.flatMap(clausesOf).filter(({ words }) => !hasAny(words, FIRST_PERSON)).map(({ words }) => inFirstPerson(words)),
+      ...others
+        .flatMap(clausesOf)
+        .filter(({ words }) => !hasAny(words, FIRST_PERSON))
+        .map(({ words }) => inFirstPerson(words)),
     ];
   }
 

@@ -41,7 +41,8 @@ export function contrastIn(words: Words): Contrast {
   const isAlternative =
     at > 0 &&
     wrong.length <= LONGEST_REPLACEMENT_WORDS &&
-    !wrong.some(isVerb) && wrong.at(-1)?.normal !== "one" &&
+    !wrong.some(isVerb) &&
+    wrong.at(-1)?.normal !== "one" &&
     !/^(?:sure|really|just|only|much|yet|too|that|even|very|so|bad|at)$/.test(
       wrong[0]?.normal ?? "sure",
     );
@@ -102,4 +103,7 @@ function sortOf(word: Word): string | undefined {
 
 /** Whoever corrects a figure in "I need 120 points, not 300" expects it to be kept. */
 export const correctsFigure = ({ subject, verb, complement }: Statement): boolean =>
-  subject[0]?.normal === "i" && verb.lemma === "need" && complement.some(({ text }) => /\d/.test(text)) && !hasTaskMatter(complement);
+  subject[0]?.normal === "i" &&
+  verb.lemma === "need" &&
+  complement.some(({ text }) => /\d/.test(text)) &&
+  !hasTaskMatter(complement);

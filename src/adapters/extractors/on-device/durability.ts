@@ -3,34 +3,56 @@
  * Someone who is talking about their life is believed unless the wording says otherwise. Anywhere
  * else, "I" mostly sets up a request, and the wording has to show that it lasts.
  */
-import { hasSubstance, hasTaskMatter, isAnchored, isCompanion, isDated, isFleeting, isHabit, isMilestone, isName, isNumber, isSpecific, isTime, isTrait } from "./evidence.ts";
-import { headOf, isGerund, nounPhrase, tenseOf, type Statement } from "./grammar/statement.ts";
+import {
+  BRIEF_WORDS,
+  hasSubstance,
+  hasTaskMatter,
+  isAnchored,
+  isCompanion,
+  isDated,
+  isHabit,
+  isMilestone,
+  isName,
+  isNumber,
+  isSpecific,
+  isTime,
+  isTrait,
+} from "./evidence.ts";
+import {
+  headOf,
+  isExtraposed,
+  isGerund,
+  nounPhrase,
+  tenseOf,
+  type Statement,
+} from "./grammar/statement.ts";
 import { isAdverb } from "./grammar/tagging.ts";
-import { hasAny, hasPhrase, isIn, isVerb, opensWith } from "./grammar/words.ts";
-import { CONDITIONS, FIRST_PERSON, LISTENER, NEGATIONS, SPEAKER, SPEAKERS_OWN } from "./lexicon/function-words.ts";
-import { THESE_DAYS } from "./lexicon/times.ts";
+import { hasAny, isIn, isVerb, opensWith } from "./grammar/words.ts";
+import {
+  FIRST_PERSON,
+  LISTENER,
+  NEGATIONS,
+  SPEAKER,
+  SPEAKERS_OWN,
+} from "./lexicon/function-words.ts";
+import { isHypothetical, isOfTheMoment, isPassingThought } from "./exclusions.ts";
 import * as topics from "./lexicon/topics.ts";
 import * as verbs from "./lexicon/verbs.ts";
 import type { Register } from "./register.ts";
 
 export function isDurable(statement: Statement, register: Register): boolean {
   const { words, subject } = statement;
-  if (hasAny(words, LISTENER) || hasAny(words, CONDITIONS) || isOfTheMoment(statement, register)) return false;
+  if (
+    hasAny(words, LISTENER) ||
+    isHypothetical(statement, register) ||
+    isOfTheMoment(statement, register)
+  )
+    return false;
+  if (subject.some(isVerb) && hasAny(subject, SPEAKER))
+    return hasAny(subject, verbs.LIKING) || (register === "personal" && hasSubstance(statement));
   if (hasAny(subject, SPEAKER) || isCompanion(subject)) return isLasting(statement, register);
   if (hasAny(subject, SPEAKERS_OWN)) return describesBelonging(statement, register);
   return placesInUsersLife(statement, register);
-}
-
-function isOfTheMoment(statement: Statement, register: Register): boolean {
-  const { words, subject, verb, complement } = statement;
-  if (isHabit(statement) || isIn(verbs.LIKING, verb) || hasAny(subject, topics.ATTRIBUTES)) return false;
-  if (register !== "personal" && hasTaskMatter(words) && !hasAny(words, topics.ACHIEVEMENTS)) return true;
-  if (isMilestone(statement)) return false;
-  const isPossession = verb.lemma === "have" || statement.auxiliaries[0]?.lemma === "have" && verb.normal === "got";
-  const isPassing = isIn(verbs.LIGHT, verb) && hasAny(complement.slice(0, 4), topics.PASSING);
-  // In talk about one's life "right now" means "these days", and last night's party is news.
-  const isNews = register === "personal" && (hasPhrase(words, THESE_DAYS) || (tenseOf(statement) === "past" && verb.lemma !== "be" && !hasAny(words, topics.PASSING)));
-  return isPassing || (isFleeting(statement) && !isPossession && !isNews);
 }
 
 function isLasting(statement: Statement, register: Register): boolean {
@@ -38,41 +60,52 @@ function isLasting(statement: Statement, register: Register): boolean {
   const isPersonal = register === "personal";
   const tense = tenseOf(statement);
   if (tense === "modal") {
-    const isAbility = auxiliaries[0]?.normal === "can" && (isIn(verbs.ABILITIES, verb) || (isPersonal && hasAny(auxiliaries, NEGATIONS) && !isIn(verbs.MENTAL, verb)));
+    const isAbility =
+      auxiliaries[0]?.normal === "can" &&
+      (isIn(verbs.ABILITIES, verb) ||
+        (isPersonal && hasAny(auxiliaries, NEGATIONS) && !isIn(verbs.MENTAL, verb)));
     return isAbility && hasSubstance(statement);
   }
   if (verb.normal === "used" && complement[0]?.normal === "to") return complement.length > 1;
   if (verb.lemma === "be" && tense !== "future") return isLastingState(statement, register);
   if (isPassingThought(statement, register) || !hasSubstance(statement)) return false;
   if (isIn(verbs.LIKING, verb)) return isTaste(statement, register);
-  if (isPersonal) return tense !== "future" || !hasAny(complement, topics.TASK_MATTER);
+  // A bare "I lost my keys" or "I'm watching TV" has to show that it lasts even in personal talk.
+  const isBare =
+    /past|progressive|future/.test(tense) &&
+    complement.length <= BRIEF_WORDS &&
+    !complement.some(isName) &&
+    hasAny(statement.subject, SPEAKER);
+  if (isPersonal && !isBare) return true;
 
   if (complement[0]?.normal === "to" && isVerb(complement[1]) && isIn(verbs.CATENATIVES, verb)) {
-    return isIn(verbs.STRIVINGS, complement[1]) || isIn(verbs.LIFE_EVENTS, complement[1]) || isHabit(statement) || (verb.lemma !== "have" && isDated(statement));
+    return (
+      isIn(verbs.STRIVINGS, complement[1]) ||
+      isIn(verbs.LIFE_EVENTS, complement[1]) ||
+      isHabit(statement) ||
+      (verb.lemma !== "have" && isDated(statement))
+    );
   }
   if (isMilestone(statement)) return tense !== "future" || isDated(statement);
   if (isIn(verbs.TINKERING, verb) && !(tense === "present" && isHabit(statement))) return false;
+
   switch (tense) {
     case "present":
       return isHabit(statement) || isStandingFact(statement, register);
     case "progressive":
       return isHabit(statement) || isUndertaking(statement);
     case "perfect":
-      return isGerund(verb) || isHabit(statement) || isAnchored(statement) || complement.some(isNumber);
+      return (
+        isGerund(verb) ||
+        isHabit(statement) ||
+        isAnchored(statement) ||
+        complement.some((word) => isNumber(word) || isName(word))
+      );
     case "past":
       return isAnchored(statement);
     case "future":
       return isDated(statement);
   }
-}
-
-function isPassingThought(statement: Statement, register: Register): boolean {
-  const { verb, complement } = statement;
-  if (verb.lemma === "need" && register === "personal") return !complement[0] || !isNumber(complement[0]);
-  if (isIn(verbs.WANTING, verb)) return register !== "personal" || hasAny(statement.subject, SPEAKER);
-  if (opensWith([verb, ...complement], verbs.NOT_MENTAL)) return false;
-  if (register === "personal" && opensWith([verb, ...complement], verbs.INTENDING)) return false;
-  return isIn(verbs.MENTAL, verb);
 }
 
 /** "I like the ending" is about a draft. */
@@ -81,7 +114,12 @@ function isTaste({ complement }: Statement, register: Register): boolean {
   if (first?.normal === "to" && isIn(verbs.MENTAL, complement[1])) return false;
   if (register === "personal" || complement.some(isName)) return true;
   const pointsAtDraft = /^(?:the|how|what|where)$/.test(first?.normal ?? "");
-  return !pointsAtDraft || (register === "neutral" && !hasAny(complement, topics.DRAFT_PARTS) && !hasTaskMatter(complement));
+  return (
+    !pointsAtDraft ||
+    (register === "neutral" &&
+      !hasAny(complement, topics.DRAFT_PARTS) &&
+      !hasTaskMatter(complement))
+  );
 }
 
 /** The simple present states habits, except in step-by-step narration, whose objects are definite. */
@@ -91,11 +129,23 @@ function isStandingFact(statement: Statement, register: Register): boolean {
     const isOwned = hasAny(complement, topics.POSSESSIONS) || hasAny(complement, topics.ATTRIBUTES);
     const object = nounPhrase(complement);
     const isNamed = object.some(isTrait) || (object.length > 0 && isName(object.at(-1)!));
-    return isOwned || isNamed || isAnchored(statement) || (register === "neutral" && complement.some(isNumber) && !complement.some(isTime));
+    return (
+      isOwned ||
+      isNamed ||
+      isAnchored(statement) ||
+      (register === "neutral" && complement.some(isNumber) && !complement.some(isTime))
+    );
   }
-  if (isIn(verbs.BIOGRAPHICAL, verb) || opensWith([verb, ...complement], verbs.NOT_MENTAL) || hasAny(statement.words, topics.COMPANIONS)) return true;
-  const isDefinite = complement.some(({ normal }) => normal === "the" || normal === "my");
-  return register === "neutral" && !isDefinite && !isIn(verbs.LIGHT, verb);
+  const isOneAct =
+    isIn(verbs.LIGHT, verb) && complement[0]?.normal === "the" && complement.length <= BRIEF_WORDS;
+  if (
+    (isIn(verbs.BIOGRAPHICAL, verb) && !isOneAct) ||
+    opensWith([verb, ...complement], verbs.NOT_MENTAL) ||
+    hasAny(statement.words, topics.COMPANIONS)
+  )
+    return true;
+  const isParticular = complement.some(({ normal }) => /^(?:the|my|an?|that)$/.test(normal));
+  return register === "neutral" && !isParticular && !isIn(verbs.LIGHT, verb);
 }
 
 function isUndertaking(statement: Statement): boolean {
@@ -110,35 +160,68 @@ function isLastingState(statement: Statement, register: Register): boolean {
   const start = statement.complement.findIndex((word) => !isAdverb(word) || isTrait(word));
   const predicate = statement.complement.slice(Math.max(0, start));
   const [first] = predicate;
-  if (!first || opensWith(predicate, topics.DEGREES)) return false;
-  if (predicate.slice(0, 2).some(isTrait) || first.tag === "NUM" || first.tag === "PROPN") return true;
+  if (
+    !first ||
+    opensWith(predicate, topics.DEGREES) ||
+    opensWith(statement.complement, topics.DEGREES)
+  )
+    return false;
+  if (predicate.slice(0, 2).some(isTrait) || first.tag === "NUM" || first.tag === "PROPN")
+    return true;
   if (opensWith(predicate, topics.LEANINGS)) return predicate.some(isSpecific);
   if (hasAny(predicate.slice(0, 2), topics.REACTIONS)) return false;
-  if (register === "personal") return predicate.some(isSpecific) || !hasAny(statement.subject, SPEAKER);
+  if (register === "personal")
+    return predicate.some(isSpecific) || isHabit(statement) || !hasAny(statement.subject, SPEAKER);
   if (first.tag === "DET") return predicate.slice(0, 5).some(isSpecific);
-  if (first.tag === "ADP") return isDated(statement) || isHabit(statement) || predicate.some((word) => isName(word) || isNumber(word));
-  return (first.tag === "NOUN" && predicate[1]?.normal === "of") || (isHabit(statement) && hasSubstance(statement));
+  if (first.tag === "ADP")
+    return (
+      isDated(statement) ||
+      isHabit(statement) ||
+      predicate.some((word) => isName(word) || isNumber(word))
+    );
+  return (
+    (first.tag === "NOUN" && predicate[1]?.normal === "of") ||
+    (isHabit(statement) && hasSubstance(statement))
+  );
 }
 
 /** "My car is a Volvo" lasts. "My car won't start" does not. */
 function describesBelonging(statement: Statement, register: Register): boolean {
   const { subject, verb, complement } = statement;
   const head = headOf(subject);
-  if (tenseOf(statement) === "modal" || complement.length === 0 || !subject.some(isSpecific) && !hasAny(subject, topics.FAVOURITES)) return false;
+  if (
+    tenseOf(statement) === "modal" ||
+    complement.length === 0 ||
+    (!subject.some(isSpecific) && !hasAny(subject, topics.FAVOURITES))
+  )
+    return false;
   if (hasAny(subject, topics.FAVOURITES) || isIn(topics.IDENTIFIERS, head)) {
     if (verb.lemma === "be") return register === "personal" || !hasAny(complement, topics.PASSING);
   }
   if (isIn(verbs.MENTAL, head) || isIn(topics.TASK_MATTER, head)) return false;
-  if (isIn(topics.ATTRIBUTES, head) && verb.lemma === "be" && complement[0]?.normal === "to") return true;
-  if (register === "personal" || isIn(topics.ATTRIBUTES, head)) return isLasting(statement, register);
-  return verb.lemma === "be" && complement[0]?.tag !== "ADP" ? isLastingState(statement, register) : isDated(statement) && isLasting(statement, register);
+  if (isIn(topics.ATTRIBUTES, head) && verb.lemma === "be" && complement[0]?.normal === "to")
+    return true;
+  if (register === "personal" || isIn(topics.ATTRIBUTES, head))
+    return isLasting(statement, register);
+  return verb.lemma === "be" && complement[0]?.tag !== "ADP" && isIn(topics.POSSESSIONS, head)
+    ? isLastingState(statement, register)
+    : isDated(statement) && isLasting(statement, register);
 }
 
 /** "Green is my favourite colour", "Rachel is my manager", "Knitting keeps me calm". */
 function placesInUsersLife(statement: Statement, register: Register): boolean {
   const { subject, verb, complement } = statement;
-  if (!subject.some((word) => isSpecific(word) || isGerund(word) || word.tag === "ADJ") || tenseOf(statement) === "modal") return false;
-  if (register === "personal") return hasAny(statement.words, FIRST_PERSON) && !isIn(verbs.MENTAL, verb);
-  const isRole = hasAny(complement, topics.ATTRIBUTES) || hasAny(complement.slice(0, 4), topics.COMPANIONS);
+  if (
+    !(
+      isExtraposed(statement) ||
+      subject.some((word) => isSpecific(word) || isGerund(word) || word.tag === "ADJ")
+    ) ||
+    tenseOf(statement) === "modal"
+  )
+    return false;
+  if (register === "personal")
+    return hasAny(statement.words, FIRST_PERSON) && !isIn(verbs.MENTAL, verb);
+  const isRole =
+    hasAny(complement, topics.ATTRIBUTES) || hasAny(complement.slice(0, 4), topics.COMPANIONS);
   return verb.lemma === "be" && hasAny(complement.slice(0, 4), SPEAKERS_OWN) && isRole;
 }

@@ -3,7 +3,7 @@ import { hasAny, isIn } from "./grammar/words.ts";
 import { SPEAKER } from "./lexicon/function-words.ts";
 import { wordSet } from "./lexicon/notation.ts";
 import * as topics from "./lexicon/topics.ts";
-import { ABILITIES, LIKING } from "./lexicon/verbs.ts";
+import { LIKING } from "./lexicon/verbs.ts";
 
 const SITUATING = wordSet("be live work speak");
 const MAKING = wordSet("work build develop write learn study train plan renovate prepare");
@@ -19,11 +19,11 @@ export function kindOf(statement: Statement): string {
   if (!hasAny(subject, SPEAKER) && hasAny(subject, topics.COMPANIONS)) return "relationship";
   if (hasAny(words, topics.RESTRICTIONS) || (isNegated && isIn(CONSUMING, verb)))
     return "constraint";
-  if (isIn(LIKING, verb))
+  if (hasAny([...subject, verb], LIKING))
     return hasAny(complement, topics.ANSWER_STYLE) ? "instruction" : "preference";
-  if (hasAny(words, topics.FAVOURITES) || (isIn(ABILITIES, verb) && isIn(BEARING, verb)))
-    return "preference";
+  if (hasAny(words, topics.FAVOURITES) || (isNegated && isIn(BEARING, verb))) return "preference";
   if (isOngoing && (isIn(MAKING, verb) || hasAny(complement, topics.PROJECTS))) return "project";
+  if (/^(?:want|intend)$/.test(verb.lemma)) return "project";
   if (tense === "future" || (tense === "past" && verb.normal !== "used")) return "event";
   if (/^(?:be|have|get)$/.test(verb.lemma) && hasAny(nounPhrase(complement), topics.COMPANIONS))
     return "relationship";

@@ -1,4 +1,5 @@
 /** Facts that a clause takes for granted, whatever it goes on to say or ask. */
+import { isTime } from "./evidence.ts";
 import { nounPhrase } from "./grammar/statement.ts";
 import { hasAny, isIn, isPlural, textOf, type Words } from "./grammar/words.ts";
 import { SPEAKERS_OWN } from "./lexicon/function-words.ts";
@@ -11,7 +12,8 @@ const NOT_ROLES = wordSet(`result rule start example aside reminder bonus test j
   follow-up user customer admin child kid teenager teen boy girl alternative exercise experiment note`);
 
 /** Nearly everybody has these. */
-const UNREMARKABLE = wordSet(`mother mom mum mommy father dad parent family friend neighbour neighbor
+const UNREMARKABLE =
+  wordSet(`mother mom mum mommy father dad parent family friend neighbour neighbor
   boss manager colleague coworker co-worker doctor dentist grandmother grandma grandfather grandpa
   grandparent baby ex job house yard laptop`);
 
@@ -20,7 +22,9 @@ const UNCOUNTED = wordSet("diabetes asthma dyslexia adhd anxiety depression");
 export function presupposedBy(words: Words, register: Register): string[] {
   return [
     ...roleIn(words),
-    ...words.flatMap((word, i) => (isIn(SPEAKERS_OWN, word) ? belongingIn(words.slice(i), register) : [])),
+    ...words.flatMap((word, i) =>
+      isIn(SPEAKERS_OWN, word) ? belongingIn(words.slice(i), register) : [],
+    ),
   ];
 }
 
@@ -35,10 +39,15 @@ export function roleIn(words: Words): string[] {
 function belongingIn(words: Words, register: Register): string[] {
   const phrase = nounPhrase(words);
   const at = phrase.findIndex(
-    (word) => word.tag === "NOUN" && [COMPANIONS, RESTRICTIONS, POSSESSIONS].some((set) => isIn(set, word)),
+    (word) =>
+      word.tag === "NOUN" && [COMPANIONS, RESTRICTIONS, POSSESSIONS].some((set) => isIn(set, word)),
   );
   const head = phrase[at];
-  if (!head || phrase.slice(0, at).some(({ normal }) => normal === "'s") || phrase[at + 1]?.tag === "NOUN")
+  if (
+    !head ||
+    phrase.slice(0, at).some(({ normal }) => normal === "'s") ||
+    phrase[at + 1]?.tag === "NOUN"
+  )
     return [];
   const described = textOf(phrase.slice(1, at + 1));
   const name =
@@ -47,11 +56,26 @@ function belongingIn(words: Words, register: Register): string[] {
         ? at + 2
         : at + 1
     ];
-  if (name?.tag === "PROPN" && isIn(COMPANIONS, head) && !isPlural(head) && /^\p{Lu}\p{Ll}+$/u.test(name.text) && !/day$/.test(name.text))
+  if (
+    name?.tag === "PROPN" &&
+    isIn(COMPANIONS, head) &&
+    !isPlural(head) &&
+    /^\p{Lu}\p{Ll}+$/u.test(name.text) &&
+    !isTime(name)
+  )
     return [`${name.text} is my ${described}`];
-  const isTelling = /-old\b|allergy|intolerance/.test(described) || (register === "personal" && !isIn(UNREMARKABLE, head));
-  const modifiers = phrase.slice(1, at).filter(({ tag, normal }) => tag !== "ADJ" || normal.endsWith("-old"));
+  const isTelling =
+    /-old\b|allergy|intolerance/.test(described) ||
+    (register === "personal" && !isIn(UNREMARKABLE, head));
+  const modifiers = phrase
+    .slice(1, at)
+    .filter(({ tag, normal }) => tag !== "ADJ" || normal.endsWith("-old"));
   const thing = textOf([...modifiers, head]);
-  const article = isPlural(head) || isIn(UNCOUNTED, head) ? "" : /^(?:[aeiou8]|1[18]\D)/.test(thing) ? "an " : "a ";
+  const article =
+    isPlural(head) || isIn(UNCOUNTED, head)
+      ? ""
+      : /^(?:[aeiou8]|1[18]\D)/.test(thing)
+        ? "an "
+        : "a ";
   return isTelling ? [`I have ${article}${thing}`] : [];
 }

@@ -4,6 +4,7 @@ import { withoutOpeners } from "./grammar/clauses.ts";
 import { sentencesIn } from "./grammar/tokens.ts";
 import { findPhrase, hasAny, hasPhrase, isIn, opensWith, type Words } from "./grammar/words.ts";
 import * as cues from "./lexicon/cues.ts";
+import { LISTENER } from "./lexicon/function-words.ts";
 import { wordSet } from "./lexicon/notation.ts";
 
 /** Before a cue, these show that it is being talked about and not used: "I act as treasurer". */
@@ -30,10 +31,15 @@ export function inEarnest(sentences: readonly Words[], startsInRole: boolean): W
     if (opensWith(withoutOpeners(sentence), cues.SUPPOSING)) break;
     isPlaying = staysInRole(isPlaying, sentence);
     if (hasPhrase(sentence, cues.JOKING)) earnest.pop();
-    else if (!isPlaying) earnest.push(sentence);
+    else if (!isPlaying || speaksToMemory(sentence)) earnest.push(sentence);
   }
   return earnest;
 }
+
+/** Memory belongs to no character, so a request to it steps out of the game. */
+const speaksToMemory = (sentence: Words) =>
+  opensWith(withoutOpeners(sentence), [...cues.REMEMBER, ...cues.FORGET]) &&
+  !hasAny(sentence, LISTENER);
 
 function staysInRole(isPlaying: boolean, sentence: Words): boolean {
   if (hasPhrase(sentence, cues.OUT_OF_ROLE)) return false;

@@ -1,9 +1,15 @@
 import type { Fact, Finding } from "../../../domain/ports/learning.ts";
 import { completedAnswer, topicAskedAbout } from "./answers.ts";
 import type { Background } from "./background.ts";
-import { afterCorrectionCue, amended, contrastIn, correctsFigure, type Contrast } from "./corrections.ts";
+import {
+  afterCorrectionCue,
+  amended,
+  contrastIn,
+  correctsFigure,
+  type Contrast,
+} from "./corrections.ts";
 import { isDurable } from "./durability.ts";
-import { asserted } from "./grammar/assertion.ts";
+import { asserted, embeddedIn } from "./grammar/assertion.ts";
 import { clausesOf, type Clause } from "./grammar/clauses.ts";
 import { parse, type Statement } from "./grammar/statement.ts";
 import type { Reader } from "./grammar/tagging.ts";
@@ -13,10 +19,10 @@ import { kindOf } from "./kinds.ts";
 import { isSpecific } from "./evidence.ts";
 import { ASIDES } from "./lexicon/cues.ts";
 import { ANAPHORS } from "./lexicon/function-words.ts";
-import { WORK_IN_HAND } from "./lexicon/topics.ts";
+
 import { presupposedBy } from "./presupposed.ts";
-import { peopleIn, soleBelongingIn, standingAlone, topicOf } from "./references.ts";
-import type { Register } from "./register.ts";
+import { peopleIn, standingAlone, topicOf, topicOfRemark } from "./references.ts";
+import { namesWork, type Register } from "./register.ts";
 import { standingInstruction, toForget, toRemember } from "./requests.ts";
 
 export interface Message {
@@ -34,6 +40,7 @@ export class Reading {
   readonly #people: Words[] = [];
   readonly #stated = new Map<Words, Fact>();
   #topic: Words | undefined;
+  #askedAbout: Words | undefined;
   #passedOver: Clause | undefined;
   #register: Register;
   #isCorrecting = false;
@@ -58,26 +65,24 @@ export class Reading {
     const [reply] = this.#message.sentences;
     const question = reply && this.#background.question();
     if (!question) return;
-    this.#topic = topicAskedAbout(question);
-    const answer = completedAnswer(question, reply!);
-    if (answer) this.#keepImplied(answer, reply!);
+    this.#topic = this.#askedAbout = topicAskedAbout(question);
+    const answer = completedAnswer(question, reply);
+    if (answer) this.#keepImplied(answer, reply);
   }
 
   #readSentence(sentence: Words): void {
     const corrected = afterCorrectionCue(sentence);
     if (corrected) this.#isCorrecting = true;
     // An aside steps out of the task.
-    const isAside = hasPhrase(sentence, ASIDES) && !hasAny(sentence, WORK_IN_HAND);
+    const isAside = hasPhrase(sentence, ASIDES) && !namesWork(sentence);
     this.#register = isAside ? "personal" : this.#message.register;
     const body = corrected ?? sentence;
     if (body.length === 0) return;
 
-    const instruction = standingInstruction(body);
     const clauses = clausesOf(body);
-    if (instruction && clauses.every((clause, i) => i === 0 || clause.mood === "command")) {
-      this.#keep(instruction, "instruction", instruction);
-      return;
-    }
+    const isAllCommands = clauses.slice(1).every(({ mood }) => mood === "command");
+    if (isAllCommands && this.#readInstruction(body)) return;
+
     const isAsked = sentence.at(-1)!.text.includes("?");
     const ending = isAsked && clauses.length === 1 ? sentence.slice(-1) : [];
     let isDictating = false;
@@ -101,22 +106,23 @@ export class Reading {
     }
     const content = toRemember(words);
     if (content) {
+      // "Remember to…" is about the task at hand, unless what follows is a standing instruction.
+      const isReminder = content[0]?.normal === "to";
+      if (this.#readInstruction(isReminder ? content.slice(1) : content) || isReminder) return true;
       this.#mustRemember = true;
-      if (content[0]?.normal === "to") this.#readReminder(content.slice(1));
-      else if (content.length > 0)
+      if (content.length > 0)
         this.#readClause({ words: content, mood: "statement", link: undefined });
       return true;
     }
-    const instruction = standingInstruction(words);
-    if (instruction) this.#keep(instruction, "instruction", instruction);
-    return instruction !== undefined;
+    return this.#readInstruction(words);
   }
 
-  /** "Remember to…" is nearly always about the task at hand. */
-  #readReminder(command: Words): void {
+  #readInstruction(words: Words): boolean {
+    const instruction = standingInstruction(words);
+    if (!instruction) return false;
     this.#mustRemember = false;
-    const instruction = standingInstruction(command);
-    if (instruction) this.#keep(instruction, "instruction", instruction);
+    this.#keep(instruction, "instruction", instruction);
+    return true;
   }
 
   #readClause(clause: Clause): void {
@@ -127,10 +133,16 @@ export class Reading {
       (this.#isCorrecting || contrast.wrong) &&
       this.#amend(contrast, words);
     const isKept = isAmendment || (mood === "statement" && this.#readStatement(contrast, words));
-    if (!isKept) for (const fact of presupposedBy(words, this.#register)) this.#keepImplied(fact, words);
-    if (!isKept && words.some(isSpecific)) this.#topic = soleBelongingIn(words);
+    if (!isKept) this.#readPresupposed(words);
+    if (!isKept && words.some(isSpecific)) this.#topic = topicOfRemark(words);
     this.#passedOver = !isKept && mood === "statement" && parse(words) ? clause : undefined;
     this.#people.push(...peopleIn(words));
+  }
+
+  #readPresupposed(words: Words): void {
+    const embedded = this.#register === "personal" ? embeddedIn(words).slice(0, 1).map(textOf) : [];
+    for (const fact of [...embedded, ...presupposedBy(words, this.#register)])
+      this.#keepImplied(fact, words);
   }
 
   #readStatement({ right, wrong }: Contrast, source: Words): boolean {
@@ -139,11 +151,18 @@ export class Reading {
       this.#people.length > 0 || !hasAny(right, ANAPHORS)
         ? this.#people
         : this.#background.people();
-    const statement = parsed && standingAlone(parsed, { people, topic: this.#topic });
+    const statement =
+      parsed &&
+      standingAlone(parsed, {
+        people,
+        topic: this.#topic,
+        isAnswer: this.#topic === this.#askedAbout,
+      });
     const corrects = wrong ? textOf(wrong) : this.#isCorrecting ? "" : undefined;
     const isKept =
       statement !== undefined &&
-      (isDurable(statement, this.#register) || (wrong !== undefined && correctsFigure(statement))) &&
+      (isDurable(statement, this.#register) ||
+        (wrong !== undefined && correctsFigure(statement))) &&
       !this.#background.echoes(textOf(source));
     if (isKept) this.#topic = topicOf(statement);
     if (isKept) this.#keepStatement(statement, source, corrects);

@@ -1,18 +1,30 @@
 /** Makes a statement stand alone: pronouns are replaced where just one thing fits them. */
-import { isCompanion, isTime } from "./evidence.ts";
-import { headOf, nounPhrase, parse, subjectEnd, tenseOf, type Statement } from "./grammar/statement.ts";
+import { isCompanion, isSpecific, isTime } from "./evidence.ts";
+import {
+  headOf,
+  isExtraposed,
+  nounPhrase,
+  parse,
+  subjectEnd,
+  type Statement,
+} from "./grammar/statement.ts";
 import {
   hasAny,
   isIn,
   isNoun,
   isPlural,
-  
   supplied,
-  
   type Word,
   type Words,
 } from "./grammar/words.ts";
-import { ANAPHORS, ARTICLES, POINTERS, SPEAKERS_OWN, VAGUE } from "./lexicon/function-words.ts";
+import {
+  ANAPHORS,
+  ARTICLES,
+  LISTENER,
+  POINTERS,
+  SPEAKERS_OWN,
+  VAGUE,
+} from "./lexicon/function-words.ts";
 import { COMPANIONS, MEN, WOMEN } from "./lexicon/topics.ts";
 import { LIGHT } from "./lexicon/verbs.ts";
 
@@ -22,6 +34,8 @@ export interface Mentions {
   readonly people: readonly Words[];
   /** What the clause just before was about. */
   readonly topic?: Words | undefined;
+  /** Whether the topic was asked about, which makes it the likely subject too. */
+  readonly isAnswer?: boolean;
 }
 
 export function peopleIn(words: Words): Words[] {
@@ -38,8 +52,22 @@ export function peopleIn(words: Words): Words[] {
 
 /** The one thing of the user's that the words name. */
 export function soleBelongingIn(words: Words): Words | undefined {
-  const owned = words.flatMap((word, i) => (isIn(SPEAKERS_OWN, word) ? [nounPhrase(words.slice(i))] : []));
+  const owned = words.flatMap((word, i) =>
+    isIn(SPEAKERS_OWN, word) ? [nounPhrase(words.slice(i))] : [],
+  );
   return owned.length === 1 && owned[0]!.length > 0 ? owned[0] : undefined;
+}
+
+/** What a passing remark leaves in the air: "Jazz" in "Jazz is great". */
+export function topicOfRemark(words: Words): Words | undefined {
+  const subject = parse(words)?.subject ?? [];
+  const isThing =
+    subject.length > 0 &&
+    nounPhrase(subject).length === subject.length &&
+    !hasAny(subject, VAGUE) &&
+    !hasAny(subject, LISTENER);
+  if (!isThing) return soleBelongingIn(words);
+  return subject.map((word) => (word.tag === "PROPN" ? word : { ...word, text: word.normal }));
 }
 
 /** The object of a statement, where it has only one. */
@@ -56,24 +84,39 @@ export function topicOf({ verb, complement }: Statement): Words | undefined {
 export function standingAlone(statement: Statement, mentions: Mentions): Statement | undefined {
   const words: Word[] = [];
   for (const [i, word] of statement.words.entries()) {
-    const isExplained = words.some((earlier) => isNoun(earlier) && !isTime(earlier) && !isIn(VAGUE, earlier));
-    if (pointsOutside(statement.words, i) && !(isExplained && (word.normal === "here" || (word.normal === "that" && !isNoun(statement.words[i + 1]))))) return undefined;
-    if (word.normal === "ones" && !isExplained && mentions.topic && isPlural(mentions.topic.at(-1)!)) {
+    const isExplained = words.some(
+      (earlier) => isNoun(earlier) && !isTime(earlier) && !isIn(VAGUE, earlier),
+    );
+    if (
+      pointsOutside(statement.words, i) &&
+      !(
+        isExplained &&
+        (word.normal === "here" || (word.normal === "that" && !isNoun(statement.words[i + 1])))
+      )
+    )
+      return undefined;
+    if (
+      word.normal === "ones" &&
+      !isExplained &&
+      mentions.topic &&
+      isPlural(mentions.topic.at(-1)!)
+    ) {
       words.push(supplied(mentions.topic.at(-1)!.text, "NOUN"));
       continue;
     }
-    if (!ANAPHORS.has(word.normal) || word.text === "IT" || isExplained) {
+    if (
+      !ANAPHORS.has(word.normal) ||
+      word.text === "IT" ||
+      (word === statement.subject[0] && isExtraposed(statement)) ||
+      isExplained
+    ) {
       const followsName = words.at(-1) !== statement.words[i - 1] && word.tag === "AUX";
       words.push(followsName ? { ...word, text: word.normal, spaceBefore: " " } : word);
       continue;
     }
     const referent = referentOf(word, statement, mentions);
     if (!referent) return undefined;
-    words.push(
-      ...referent.map(({ span: _, ...rest }, j) =>
-        j === 0 ? { ...rest, spaceBefore: " " } : rest,
-      ),
-    );
+    words.push(...referent.map((part, j) => (j === 0 ? { ...part, spaceBefore: " " } : part)));
   }
   return parse(words);
 }
@@ -81,17 +124,19 @@ export function standingAlone(statement: Statement, mentions: Mentions): Stateme
 function referentOf(
   pronoun: Word,
   statement: Statement,
-  { people, topic }: Mentions,
+  { people, topic, isAnswer }: Mentions,
 ): Words | undefined {
-  const next = statement.words[statement.words.indexOf(pronoun) + 1];
+  const following = statement.words.slice(statement.words.indexOf(pronoun) + 1);
+  const [next] = following;
   if (/^(?:he|him|his|she|her)$/.test(pronoun.normal)) {
     const otherSex = /^h[ei][ms]?$/.test(pronoun.normal) ? WOMEN : MEN;
-    const person = theOnly(people.filter((one) => !hasAny(one, otherSex) && !isPlural(headOf(one)!)));
+    const person = theOnly(
+      people.filter((one) => !hasAny(one, otherSex) && !isPlural(headOf(one)!)),
+    );
     if (!person) return undefined;
     const owns =
       pronoun.normal === "his" ||
-      (pronoun.normal === "her" && nounPhrase([next ?? pronoun]).length > 0) ||
-      (pronoun.normal === "her" && next?.tag === "ADJ");
+      (pronoun.normal === "her" && nounPhrase(following).length > 0 && next?.tag !== "DET");
     return owns ? [...person, { ...supplied("'s", "PART"), spaceBefore: "" }] : person;
   }
   if (/^the[ym]$/.test(pronoun.normal) && !(topic && isPlural(topic.at(-1)!))) {
@@ -99,7 +144,8 @@ function referentOf(
   }
   if (!topic) return undefined;
   if (pronoun.normal === "there") {
-    return topic.every(({ tag }) => tag === "PROPN") && statement.verb.lemma === "live"
+    return topic.every(({ tag }) => tag === "PROPN") &&
+      /^(?:live|grow|stay)$/.test(statement.verb.lemma)
       ? [supplied("in", "ADP"), ...topic]
       : undefined;
   }
@@ -109,26 +155,42 @@ function referentOf(
   )
     return undefined;
   if (statement.subject.includes(pronoun)) {
-    const isDummy = /^(?:is|was|has)$/.test(next?.normal ?? "") && statement.complement.some(({ normal }) => /^(?:to|that|when|how|since)$/.test(normal));
-    const isPlain = pronoun.normal === "they" || (!isDummy && tenseOf(statement) === "present" && statement.verb.lemma !== "be");
+    const isPlain =
+      pronoun.normal === "they" ||
+      (isAnswer && statement.complement.some(isSpecific)) ||
+      (statement.verb.lemma !== "be" &&
+        !statement.complement.some(({ normal }) => /^(?:that|when|how)$/.test(normal)));
     return isCompanion(topic) || isPlain ? topic : undefined;
   }
   // "I made it", "I find it hard" and "I love it when…" point at nothing.
-  const isDummy = (pronoun.normal === "it" && isIn(LIGHT, statement.verb)) ||
+  const isDummy =
+    (pronoun.normal === "it" && isIn(LIGHT, statement.verb)) ||
     next?.tag === "ADJ" ||
     /^(?:when|that|to|if|here)$/.test(next?.normal ?? "");
   return isDummy ? undefined : topic;
 }
 
-const theOnly = (people: readonly Words[]) => new Set(people.map((person) => headOf(person)!.normal)).size === 1 ? people[0] : undefined;
+const theOnly = (people: readonly Words[]) =>
+  new Set(people.map((person) => headOf(person)!.normal)).size === 1 ? people[0] : undefined;
 
 /** "This", "those" and "here", unless they name a time or open a clause. */
 function pointsOutside(words: Words, i: number): boolean {
   const [previous, word, next] = [words[i - 1], words[i]!, words[i + 1]];
   if (!POINTERS.has(word.normal) || isTime(next) || /^(?:past|coming|as)$/.test(next?.normal ?? ""))
     return false;
+  // "I read this book called Emma" introduces the book.
+  if (
+    word.normal === "this" &&
+    /^(?:called|named|who)$/.test(words[i + nounPhrase(words.slice(i)).length]?.normal ?? "")
+  )
+    return false;
   if (word.normal === "here") return !words.some(({ tag }) => tag === "PROPN");
   if (word.normal !== "that") return true;
-  const opensClause = next !== undefined && previous?.tag !== "ADP" && (isNoun(previous) ? next.tag !== "NOUN" : /PRON|NUM/.test(next.tag) || subjectEnd(words, i + 1) !== undefined);
+  const opensClause =
+    next !== undefined &&
+    previous?.tag !== "ADP" &&
+    (isNoun(previous)
+      ? next.tag !== "NOUN"
+      : /PRON|NUM/.test(next.tag) || subjectEnd(words, i + 1) !== undefined);
   return !opensClause && !/^(?:much|often)$/.test(next?.normal ?? "");
 }

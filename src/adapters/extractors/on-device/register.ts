@@ -1,9 +1,9 @@
 import type { Background } from "./background.ts";
-import { WORK_IN_HAND } from "./lexicon/topics.ts";
-import { clausesOf } from "./grammar/clauses.ts";
-import { hasAny, hasPhrase, isIn, type Words } from "./grammar/words.ts";
-import { OFFERING_HELP, SEEKING_HELP } from "./lexicon/cues.ts";
+import { clausesOf, type Clause } from "./grammar/clauses.ts";
+import { hasAny, hasPhrase, isIn, opensWith, type Words } from "./grammar/words.ts";
+import { ASKING_BACK, OFFERING_HELP, SEEKING_HELP } from "./lexicon/cues.ts";
 import { FIRST_PERSON, LISTENER } from "./lexicon/function-words.ts";
+import { WORK_IN_HAND } from "./lexicon/topics.ts";
 
 /** What a message is for: getting work done, talking about one's life, or nothing shows which. */
 export type Register = "task" | "personal" | "neutral";
@@ -11,16 +11,38 @@ export type Register = "task" | "personal" | "neutral";
 /** So many clauses, with nothing asked for, are someone telling their news. */
 const NARRATIVE_CLAUSES = 4;
 
-export function registerOf(sentences: readonly Words[], background: Background): Register {
-  const turn = background.remark();
-  const isChat = turn.length > 0 && !turn.some((words) => hasPhrase(words, OFFERING_HELP));
-  if (sentences.some((words) => hasPhrase(words, SEEKING_HELP))) return "task";
-  const isTechnical = [...sentences, ...turn].flat().some((word) => word.tag === "NOUN" && isIn(WORK_IN_HAND, word));
-  if (isChat && !isTechnical) return "personal";
+const IDENTIFIER = /^[a-z]+(?:[._][a-z]{2}|[A-Z][a-z])/;
 
+export function registerOf(sentences: readonly Words[], background: Background): Register {
+  if (sentences.some((words) => hasPhrase(words, SEEKING_HELP))) return "task";
+  const remark = background.remark();
+  const isTechnical = [...sentences, ...remark].some(namesWork);
   const clauses = sentences.flatMap(clausesOf);
-  const asks = clauses.some(({ words, mood }) => mood === "command" || (mood === "question" && !hasAny(words, LISTENER)));
-  if (asks) return "task";
-  const tellsNews = clauses.length >= NARRATIVE_CLAUSES && clauses.some(({ words }) => hasAny(words, FIRST_PERSON));
+  if (!isTechnical && isSociable(remark) && !clauses.some(asksForAdvice)) return "personal";
+
+  if (clauses.some(asksForSomething)) return "task";
+  const tellsNews =
+    clauses.length >= NARRATIVE_CLAUSES ||
+    clauses.some(({ words }) => opensWith(words, ASKING_BACK));
   return tellsNews && !isTechnical ? "personal" : "neutral";
 }
+
+export const namesWork = (words: Words) =>
+  words.some(
+    (word) => word.tag === "NOUN" && (isIn(WORK_IN_HAND, word) || IDENTIFIER.test(word.text)),
+  );
+
+/** A turn that tells of its own speaker or takes an interest in the user, and offers no service. */
+function isSociable(remark: readonly Words[]): boolean {
+  if (remark.some((words) => hasPhrase(words, OFFERING_HELP))) return false;
+  return remark.some((words) => hasAny(words, FIRST_PERSON) || hasAny(words, LISTENER));
+}
+
+const asksForSomething = ({ words, mood }: Clause) =>
+  mood === "command" || (mood === "question" && !hasAny(words, LISTENER));
+
+const asksForAdvice = ({ words, mood }: Clause) =>
+  mood !== "statement" &&
+  hasAny(words, FIRST_PERSON) &&
+  !hasAny(words, LISTENER) &&
+  words[0]?.normal !== "let";

@@ -1,5 +1,5 @@
 /** What the user asks of the assistant's memory and manner. */
-import {  isCommand, withoutOpeners } from "./grammar/clauses.ts";
+import { isCommand, withoutOpeners } from "./grammar/clauses.ts";
 import { parse } from "./grammar/statement.ts";
 import {
   after,
@@ -19,7 +19,6 @@ import * as cues from "./lexicon/cues.ts";
 import {
   CONDITIONS,
   FIRST_PERSON,
-  
   QUESTION_WORDS,
   SUBORDINATORS,
 } from "./lexicon/function-words.ts";
@@ -42,7 +41,13 @@ export function toRemember(words: Words): Words | undefined {
   if (isIn(QUESTION_WORDS, rest[0]) && !rest.some(({ normal }) => normal === ",")) return undefined;
   const content = after(rest, cues.FOR_LATER) ?? rest;
   // "Don't forget the semicolon" names a thing, and states nothing.
-  if (content.length > 0 && content.length <= 3 && content[0]!.tag === "DET" && !content.some(isVerb)) return undefined;
+  if (
+    content.length > 0 &&
+    content.length <= 3 &&
+    content[0]!.tag === "DET" &&
+    !content.some(isVerb)
+  )
+    return undefined;
   return (content.length > 0 ? toRemember(content) : undefined) ?? withoutOpeners(content);
 }
 

@@ -1,20 +1,70 @@
+/** Finds the statements that a clause commits its speaker to. */
 import { VOUCHING } from "../lexicon/cues.ts";
-import { FIRST_PERSON } from "../lexicon/function-words.ts";
-import { LIFE_EVENTS } from "../lexicon/verbs.ts";
-import { isPastForm, parse } from "./statement.ts";
-import { after, isIn, supplied, type Words } from "./words.ts";
+import {
+  CONDITIONS,
+  FIRST_PERSON,
+  MODALS,
+  NEGATIONS,
+  SPEAKER,
+  SPEAKERS_OWN,
+} from "../lexicon/function-words.ts";
+import { HABITUALLY } from "../lexicon/times.ts";
+import { EVERYDAY, LIKING, REPORTING, UNREAL } from "../lexicon/verbs.ts";
+import { isPastForm, nounPhrase, parse } from "./statement.ts";
+import { after, hasAny, isIn, isNoun, supplied, type Words } from "./words.ts";
 
 /** What a clause asserts: without "I think" around it, and with the "I" that chat leaves out. */
 export function asserted(words: Words): Words {
   const vouched = after(words, VOUCHING);
-  if (vouched && isIn(FIRST_PERSON, vouched[0]) && parse(vouched)) return vouched;
+  if (vouched && hasAny(vouched, FIRST_PERSON) && parse(vouched)) return asserted(vouched);
 
   const [first, second] = words;
   if (!first || !second) return words;
   const rest = [{ ...first, text: first.normal, spaceBefore: " " }, ...words.slice(1)];
   const speaker = supplied("I", "PRON");
   if (first.normal === "been") return [speaker, supplied("have", "AUX"), ...rest];
-  const isNews = /^(?:just|recently|finally)$/.test(first.normal) && second.tag === "VERB" && isPastForm(second);
-  const isOwnVerb = first.tag === "VERB" && isIn(LIFE_EVENTS, first) && isPastForm(first) && second.tag === "ADP";
-  return isNews || isOwnVerb ? [speaker, ...rest] : words;
+  const isNews = /^(?:just|recently|finally)$/.test(first.normal)
+    ? second.tag === "VERB" && isPastForm(second)
+    : (first.normal === "had" || (first.tag === "VERB" && isPastForm(first))) &&
+      /^(?:to|a|an|some|my|up)$/.test(second.normal) &&
+      !words.slice(1).some(({ tag }) => tag === "AUX");
+  const isHabit =
+    first.normal === "still"
+      ? LIKING.has(second.normal)
+      : isIn(HABITUALLY, first) && EVERYDAY.has(second.normal);
+  return isNews || isHabit ? [speaker, ...rest] : words;
+}
+
+/** The user's own clauses inside another, where it takes their truth for granted. */
+export function embeddedIn(words: Words): Words[] {
+  return words.flatMap((word, i) => {
+    const [lead, clause] = [words.slice(0, i), words.slice(i)];
+    if (i === 0 || !(isIn(SPEAKER, word) || isIn(SPEAKERS_OWN, word))) return [];
+    if ([CONDITIONS, UNREAL, REPORTING].some((set) => hasAny(lead, set))) return [];
+    const statement = parse(clause);
+    if (!statement || statement.fronted.length > 0) return [];
+
+    const joint = lead.at(-1)!;
+    const host = /^(?:that|which)$/.test(joint.normal) ? lead.slice(0, -1) : lead;
+    if (isNoun(host.at(-1))) {
+      const { complement } = statement;
+      const gap = complement[0]?.tag === "ADP" ? 1 : 0;
+      const hasGap = gap === complement.length || complement[gap]!.tag === "AUX";
+      return hasGap
+        ? withObject(clause.slice(0, clause.length - complement.length + gap), host)
+        : [];
+    }
+    if (/^(?:when|while|after|since|where|before)$/.test(joint.normal))
+      return isPastForm(statement.auxiliaries[0] ?? statement.verb) ? [clause] : [];
+    const isFactive = /^(?:that|how|why|much)$/.test(joint.normal) || joint.tag === "ADJ";
+    return isFactive && !hasAny(lead, NEGATIONS) && !hasAny(lead, MODALS) ? [clause] : [];
+  });
+}
+
+/** "the party I am hosting" says "I am hosting the party". */
+function withObject(clause: Words, host: Words): Words[] {
+  const start = host.findIndex((_, i) => nounPhrase(host.slice(i)).length === host.length - i);
+  const [first, ...rest] = host.slice(start);
+  if (!first || isIn(NEGATIONS, first)) return [];
+  return [[...clause, { ...first, spaceBefore: " " }, ...rest]];
 }

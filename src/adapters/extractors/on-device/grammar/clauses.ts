@@ -2,14 +2,22 @@ import { CLOSERS, FRAMES, OPENERS } from "../lexicon/cues.ts";
 import {
   AUXILIARIES,
   COORDINATORS,
-  QUESTION_WORDS, SPEAKER,
+  NEGATIONS,
+  QUESTION_WORDS,
+  SPEAKER,
   SUBJECT_PRONOUNS,
-  SUBORDINATORS, TIME_OPENERS, VAGUE, EMBEDDING, } from "../lexicon/function-words.ts";
+  SUBORDINATORS,
+  TIME_OPENERS,
+  VAGUE,
+  EMBEDDING,
+} from "../lexicon/function-words.ts";
 import { COMMANDS, EVERYDAY, REPORTING } from "../lexicon/verbs.ts";
 import { isGerund, isPastForm, parse, subjectEnd, tenseOf } from "./statement.ts";
 import { isAdverb } from "./tagging.ts";
 import {
-  after, hasAny, isIn,
+  after,
+  hasAny,
+  isIn,
   isNoun,
   isPunctuation,
   isVerb,
@@ -45,7 +53,10 @@ export function clausesOf(sentence: Words): Clause[] {
     if (carried) {
       close(false);
       [open, link] = [carried, word.normal];
-    } else if (runsIntoQuestion(open, sentence.slice(i)) || runsIntoStatement(open, sentence.slice(i))) {
+    } else if (
+      runsIntoQuestion(open, sentence.slice(i)) ||
+      runsIntoStatement(open, sentence.slice(i))
+    ) {
       close(false);
       [open, link] = [[word], undefined];
     } else {
@@ -74,7 +85,13 @@ function nextClauseOpening(open: Words, rest: Words): Words | undefined {
   )
     return undefined;
   // What somebody says runs to the end of the sentence.
-  if (statement && isIn(REPORTING, statement.verb) && !isIn(SPEAKER, statement.subject[0]) && !isQuestion(next)) return undefined;
+  if (
+    statement &&
+    isIn(REPORTING, statement.verb) &&
+    !isIn(SPEAKER, statement.subject[0]) &&
+    !isQuestion(next)
+  )
+    return undefined;
   if (statement && sharesSubject(statement.words, joint, next)) return statement.subject;
   if (
     isQuestion(next) ||
@@ -83,7 +100,10 @@ function nextClauseOpening(open: Words, rest: Words): Words | undefined {
     return [];
   if (!statement && !current.some(isVerb)) {
     // "In May, I…", "Tom and I…" and "My sister, Anna, …" are each one clause.
-    const leadsIn = joint === "," ? isAdverbial(current) || current[0]?.normal === "my" : joint === "and" && !isPunctuation(open.at(-1));
+    const leadsIn =
+      joint === ","
+        ? isAdverbial(current) || current[0]?.normal === "my"
+        : joint === "and" && !isPunctuation(open.at(-1));
     return !leadsIn && startsStatement(next, true) ? [] : undefined;
   }
 
@@ -111,7 +131,10 @@ function startsStatement(words: Words, isSetOff: boolean): boolean {
 }
 
 const isAdverbial = (words: Words) =>
-  (words[0]?.tag === "ADP" && words.length > 1) || (words.length <= 2 && words.every(isAdverb)) || isIn(TIME_OPENERS, words[0]) || words.at(-1)?.normal === "ago";
+  (words[0]?.tag === "ADP" && words.length > 1) ||
+  (words.length <= 2 && words.every(isAdverb)) ||
+  isIn(TIME_OPENERS, words[0]) ||
+  words.at(-1)?.normal === "ago";
 
 /** "I live in Bergen and work at Norrvik": the second verb is in the form of the first. */
 function sharesSubject(current: Words, joint: string, next: Words): boolean {
@@ -146,7 +169,14 @@ function sharesSubject(current: Words, joint: string, next: Words): boolean {
   )
     return false;
   const tense = tenseOf(statement);
-  if (isPastForm(verb)) return tense === "past" && statement.verb.lemma !== "be";
+  if (isPastForm(verb))
+    return (
+      (tense === "past" ||
+        (tense === "perfect" &&
+          verb.normal.endsWith("ed") &&
+          !hasAny(statement.auxiliaries, NEGATIONS))) &&
+      statement.verb.lemma !== "be"
+    );
   const agrees = verb.normal.endsWith("s") === statement.verb.normal.endsWith("s");
   return (
     agrees &&
@@ -167,10 +197,20 @@ function runsIntoQuestion(open: Words, rest: Words): boolean {
 /** "that sounds fun i play chess too", but not "that is the game I play". */
 function runsIntoStatement(open: Words, rest: Words): boolean {
   const last = open.at(-1);
-  if (!last || !/^(?:i|my)$/.test(rest[0]!.normal) || !/ADJ|NOUN|PROPN|INTJ/.test(last.tag)) return false;
-  const mayTakeClause = isIn(VAGUE, last) || isIn(EMBEDDING, last) || open.slice(-4).some(({ tag }) => tag === "DET" && isNoun(last));
+  if (!last || !/^(?:i|my)$/.test(rest[0]!.normal) || !/ADJ|NOUN|PROPN|INTJ/.test(last.tag))
+    return false;
+  const mayTakeClause =
+    isIn(VAGUE, last) ||
+    isIn(EMBEDDING, last) ||
+    open.slice(-4).some(({ tag }) => tag === "DET" && isNoun(last));
   const current = parse(withoutOpeners(open));
-  return !mayTakeClause && current !== undefined && !isIn(SUBORDINATORS, current.words[0]) && !hasAny(current.words, REPORTING) && parse(rest)?.fronted.length === 0;
+  return (
+    !mayTakeClause &&
+    current !== undefined &&
+    !isIn(SUBORDINATORS, current.words[0]) &&
+    !hasAny(current.words, REPORTING) &&
+    parse(rest)?.fronted.length === 0
+  );
 }
 
 function isQuestion(words: Words): boolean {
@@ -188,7 +228,12 @@ function isQuestion(words: Words): boolean {
 
 export function isCommand(words: Words): boolean {
   const at = words.findIndex((word) => !isAdverb(word) && word.normal !== "do");
-  return COMMANDS.has(words[at]?.normal ?? "") && !AUXILIARIES.has(words[at + 1]?.normal ?? "");
+  const verb = words[at];
+  const takesMe =
+    verb?.tag === "VERB" && verb.normal === verb.lemma && words[at + 1]?.normal === "me";
+  return (
+    (takesMe || COMMANDS.has(verb?.normal ?? "")) && !AUXILIARIES.has(words[at + 1]?.normal ?? "")
+  );
 }
 
 function moodOf(words: Words, isAsked: boolean, earlier: readonly Clause[]): Clause["mood"] {
@@ -211,7 +256,7 @@ export function withoutOpeners(words: Words): Words {
 function withoutMarkers(words: Words): Words {
   const body = withoutOpeners(words);
   const closer = body.findIndex(
-    (_, i) => i > 0 && i >= body.length - 3 && i + phraseLength(body, CLOSERS, i) === body.length,
+    (_, i) => i > 0 && i >= body.length - 5 && i + phraseLength(body, CLOSERS, i) === body.length,
   );
   return closer < 0 ? body : withoutMarkers(body.slice(0, closer));
 }

@@ -7,6 +7,7 @@ import {
   SUBJECT_PRONOUNS,
   SUBORDINATORS,
 } from "../lexicon/function-words.ts";
+import { HOURS } from "../lexicon/times.ts";
 import { IRREGULAR_PAST } from "../lexicon/verbs.ts";
 import { isAdverb } from "./tagging.ts";
 import { isIn, isNoun, isVerb, type Word, type Words } from "./words.ts";
@@ -65,13 +66,24 @@ function subjectStart(words: Words): number {
   const isAdverbial = !fronted.some((word) => isVerb(word) || isIn(QUESTION_WORDS, word));
   const isInsideSubject =
     fronted.at(-1)?.normal === "and" ||
-    (/^(?:the|a)$/.test(fronted[0]?.normal ?? "") && isNoun(fronted.at(-1)));
+    (/^(?:the|a|one)$/.test(fronted[0]?.normal ?? "") &&
+      !isIn(HOURS, fronted.at(-1)) &&
+      (isNoun(fronted.at(-1)) || fronted.at(-1)?.normal === "that"));
+  const comma = words.findIndex(({ normal }) => normal === ",");
+  if (
+    words[0]?.tag === "ADP" &&
+    comma > 0 &&
+    comma < LONGEST_FRONTED_WORDS &&
+    !words.slice(0, comma).some(isVerb)
+  )
+    return comma + 1;
   return start > 0 && start <= LONGEST_FRONTED_WORDS && isAdverbial && !isInsideSubject ? start : 0;
 }
 
 /** Where the subject that begins at `start` gives way to its verb. */
 export function subjectEnd(words: Words, start: number): number | undefined {
-  if (words[start]?.normal === "me" && words[start + 1]?.normal === "and") return subjectEnd(words, start + 2);
+  if (words[start]?.normal === "me" && words[start + 1]?.normal === "and")
+    return subjectEnd(words, start + 2);
   const first = words[start];
   if (!first) return undefined;
   const verbFollows = (at: number) => {
@@ -91,6 +103,18 @@ export function subjectEnd(words: Words, start: number): number | undefined {
     const [word, previous] = [words[i]!, words[i - 1]!];
     const isComplete = !isIn(POSSESSIVES, previous) && !/DET|ADP|PART|CCONJ/.test(previous.tag);
     if (isComplete && verbFollows(i)) return i;
+    if (
+      word.normal === "i" &&
+      (isNoun(previous) || previous.normal === "that") &&
+      first.tag !== "PROPN" &&
+      /^(?:the|one|my)$/.test(first.normal)
+    ) {
+      // "The colour I like most / is green."
+      const copula = words.findIndex(
+        ({ normal }, j) => j > i + 1 && /^(?:is|are|was)$/.test(normal),
+      );
+      return copula < 0 ? undefined : copula;
+    }
     const isCoSubject = word.normal === "i" && previous.normal === "and";
     const isApposition =
       word.normal === "," &&
@@ -109,8 +133,9 @@ export function subjectEnd(words: Words, start: number): number | undefined {
 function governs(auxiliary: Word, word: Word): boolean {
   if (!AUXILIARIES.has(auxiliary.normal)) return false;
   if (MODALS.has(auxiliary.normal)) return true;
-  if (auxiliary.lemma === "be") return isGerund(word) && word.tag !== "ADJ";
-  if (auxiliary.lemma === "have") return isVerb(word) && !isGerund(word);
+  if (auxiliary.lemma === "be")
+    return isGerund(word) && (word.tag !== "ADJ" || /^(?:am|are)$/.test(auxiliary.normal));
+
   return isVerb(word) && !isGerund(word);
 }
 
@@ -154,3 +179,12 @@ export const headOf = (phrase: Words): Word | undefined => {
   const core = nounPhrase(phrase);
   return core.findLast(({ tag }) => tag === "NOUN") ?? core.at(-1) ?? phrase.at(-1);
 };
+
+/** "It is hard for me to sleep", "There is a lake near us": the subject only holds a place. */
+export const isExtraposed = ({ subject, complement }: Statement): boolean =>
+  subject[0]?.normal === "there" ||
+  (subject[0]?.normal === "it" &&
+    complement.some(
+      ({ normal }, i) =>
+        i > 0 && (normal === "since" || (normal === "to" && isVerb(complement[i + 1]))),
+    ));

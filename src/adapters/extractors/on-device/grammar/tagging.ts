@@ -99,7 +99,14 @@ function certainTag(word: Word, i: number, words: Words): string | undefined {
   const isAfterDo =
     words[lead]?.lemma === "do" && previous?.normal === "not" && word.tag !== "PRON";
   if (isAfterSubject || isAfterDo) return "VERB";
-  if (word.normal.endsWith("ing") && words[lead]?.lemma === "be" && isIn(SPEAKER, words[lead - 1]) && word.tag === "NOUN") return "VERB";
+  if (
+    word.normal.endsWith("ing") &&
+    words[lead]?.lemma === "be" &&
+    isIn(SPEAKER, words[lead - 1]) &&
+    /NOUN|ADJ/.test(word.tag) &&
+    word.normal !== "willing"
+  )
+    return "VERB";
   const isSecondVerb =
     previous?.normal === "and" &&
     EVERYDAY.has(word.normal) &&

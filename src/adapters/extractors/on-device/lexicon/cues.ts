@@ -5,15 +5,16 @@ export const YES = phrases("yes|yeah|yep|yup|correct|absolutely|definitely");
 export const NO = phrases("no|nope|nah");
 
 /** They open a clause and add nothing to it. */
-export const OPENERS = phrases(`oh|ah|um|uh|hm|hmm|hmmm|ya|yea|omg|gosh|aw|aww|hahaha|wow|hey|hi|hello|ok|okay|well|so|and|but|also|plus,
+export const OPENERS =
+  phrases(`oh|ah|um|uh|hm|hmm|hmmm|ya|yea|omg|gosh|aw|aww|hahaha|wow|hey|hi|hello|ok|okay|well|so|and|but|also|plus,
   yes|yeah|yep|yup|nope|nah|sure|cool|lol|haha|ha|ugh|oops|wait|sorry|please|anyway|anyways|alright,
   actually|honestly|personally|basically|unfortunately|fortunately|luckily|sadly|thankfully|however,
   btw|fyi|ps|tbh|besides|though|although|because|then|thanks|obviously|definitely|frankly, thank you,
-  by the way, in fact, of course, to be honest|fair|clear, for context|reference|background|example,
+  by the way, in fact, for sure, you know, oh no|my|man|boy, not really|yet|much, i know, of course, to be honest|fair|clear, for context|reference|background|example,
   for the record, just so you know, as you know, fun fact, speaking of which, me too|neither,
   as i said|mentioned before|earlier?, like i said, believe it or not, that said, just fyi, other than that`);
 export const CLOSERS = phrases(`lol|haha|hahaha|lmao|btw|tbh|though|tho|actually|anyway|too|please,
-  thanks|honestly|unfortunately|fyi, as well, by the way, you know, i think|guess, to be honest, of course`);
+  thanks|honestly|unfortunately|fyi, as well, by the way, you know, i think|guess, to be honest with? you?, just? like you, of course`);
 
 /** They introduce a statement that the speaker stands behind. */
 export const FRAMES = phrases(`note that, keep|bear in mind that?,
@@ -25,7 +26,7 @@ export const FRAMES = phrases(`note that, keep|bear in mind that?,
   i just? want|wanted to let you know that?, i have to say|admit that?, given|considering that`);
 
 export const POLITE_REQUEST = phrases(`can|could|would|will you please?, i want|need you to,
-  i would like|prefer you to, make sure to|you, be sure to, you can|should|must, just`);
+  i would like|prefer you to, make sure to|you, be sure to, you should|must, just`);
 
 export const REMEMBER = phrases(`remember|memorize|memorise this|that?, do not ever? forget that?,
   never forget that?, keep this in mind, make|take a? note that?,
@@ -52,6 +53,9 @@ export const CORRECTING = phrases(`no|nope|wait|sorry|oops actually|wait|sorry, 
   correction, to correct myself, let me correct that|myself, i misspoke, my mistake|bad, scratch that,
   that|this is|was wrong|incorrect|outdated, that is not right|correct|true, i was wrong,
   you got|have it|that wrong, you are wrong|mistaken, i made a mistake, i meant to? say?`);
+export const ANSWER_LEADS =
+  phrases(`it|that is|was|would be? probably?, probably|mostly|mainly|just,
+  i would have? to? say, i think|guess`);
 export const PLACEHOLDER = phrases("it|that is|was actually?, make that|it, it should be");
 
 /** They make an instruction a standing one, wherever in it they come. */
@@ -88,19 +92,27 @@ export const OUT_OF_ROLE = phrases(`out of character, ooc, back to reality, in r
 /** What follows them in the message is not claimed to be true. */
 export const SUPPOSING = phrases(`imagine|suppose|assume|assuming|supposing|hypothetically|riddle,
   let us say|imagine|suppose|assume, say i|we|my, what if, in a hypothetical, picture this,
-  in my dream|story|novel, i dreamt|dreamed, i had a dream, once upon a time, continue|finish the|this|my|our story`);
+  in my dream|story|novel, i dreamt|dreamed, i had a dream, once upon a time, write a|an monologue|diary|soliloquy, continue|finish the|this|my|our story`);
 export const PUZZLE_QUESTION = phrases(`how many|much|far|fast|old, what|who am i,
   what is the|my probability|total|area|average|speed|perimeter|chance|number`);
 export const RIDDLE_QUESTION = phrases("what|who am i");
 export const JOKING = phrases("just|only kidding|joking, jk");
 
-export const OFFERING_HELP = phrases(`i help|assist, happy|glad|here to help|assist, here is|are, would you like me,
-  want me to, let me know if, anything else, you can|could use, i apologize, i do for you`);
+export const OFFERING_HELP =
+  phrases(`i help|assist, happy|glad|here to help|assist, here is|are, would you like me,
+  want me to, let me know if, anything else, you can|could use|substitute|replace|add|set, the issue|problem|answer is, i apologize|suggest, this|that helps, i do for you,
+  you can try, you need to, make sure you|to|that, as an ai`);
 export const ASIDES = phrases("by the way, btw, incidentally, fun fact");
 /** What follows them is vouched for, though it is not the main clause. */
-export const VOUCHING = phrases(`i just|really|do|also|still? think|guess|know|believe|suppose|find|swear that?,
-  i feel like, i am so|just|really? glad|happy|lucky|thankful|grateful|sad|excited that?,
+export const VOUCHING =
+  phrases(`i just|really|do|also|still? think|guess|know|believe|suppose|find|swear that?,
+  i feel like, i would have? to? say, i am so|just|really? glad|happy|lucky|thankful|grateful|sad|excited that?,
   that|this|which is why, it is funny|good|great|nice|lucky that?, good thing`);
-export const SEEKING_HELP = phrases(`can|could you help|suggest|recommend|give|write|explain|make|show, please help,
+export const SEEKING_HELP =
+  phrases(`can|could you help|suggest|recommend|give|write|explain|make|show, please help,
   i need help, how do|can i,
-  any idea|ideas|tips|advice|suggestions`);
+  any idea|ideas|tips|advice|suggestions|recommendations`);
+/** They invite the listener to tell of their own life in turn. */
+export const ASKING_BACK = phrases(`have you ever|been|seen|tried, do you like|enjoy|play|ever,
+  what|how about you, what is your favorite|favourite`);
+export const AND_YOU = phrases("what|how about you|yourself");

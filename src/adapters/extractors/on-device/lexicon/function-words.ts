@@ -35,7 +35,7 @@ export const CONDITIONS = wordSet("if unless whether");
 /** Nouns and pronouns that name nothing in particular. */
 export const VAGUE = wordSet(`thing things stuff something anything nothing everything one ones lot
   lots bit some any few couple way kind sort part idea ideas clue point sense time times moment
-  option options other others rest same both either someone anyone everyone ton tons while fun mind gist chance look`);
+  option options other others rest same both either someone anyone everyone ton tons while fun age mind gist chance look`);
 
 /** Common in other languages that use this alphabet, and not English words. */
 export const FOREIGN = wordSet(`jeg jag och og ikke inte det ett er är har på til med som av att af
@@ -76,3 +76,4 @@ export const ABBREVIATIONS = wordSet("mr mrs ms dr prof st mt jr sr vs etc inc a
 export const TIME_OPENERS = wordSet("last next this every yesterday today tomorrow since back");
 /** A clause that follows one of these completes it: "not sure I can", "the day I left". */
 export const EMBEDDING = wordSet("sure glad afraid likely possible true long much day year people");
+export const DOUBTS = wordSet("maybe perhaps possibly hopefully ideally someday");

@@ -18,3 +18,4 @@ export const FLEETINGLY = phrases(`today, tonight, right now, at the moment, ear
   this morning|afternoon|evening|time, all day|night|morning, for now, hour|hours|minutes ago,
   a|one sec|second|minute|moment, for|in an hour, for hours, for lunch|breakfast|dinner`);
 export const THESE_DAYS = phrases("right now, at the moment");
+export const HOW_OFTEN = phrases("much|often|regularly|daily|professionally, a lot");

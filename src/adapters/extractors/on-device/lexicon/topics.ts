@@ -12,7 +12,7 @@ export const COMPANIONS = new Set([
   ...wordSet(`partner spouse ex parent child kid baby toddler twin sibling cousin family grandparent
     grandchild grandkid friend roommate flatmate neighbour neighbor boss manager colleague coworker
     co-worker cofounder co-founder mentor supervisor advisor therapist doctor dentist landlord
-    dog puppy cat bird fish kitten pet horse rabbit parrot hamster`),
+    dog puppy cat bird bunny pony snake turtle kitten pet horse rabbit parrot hamster`),
 ]);
 
 export const IDENTIFIERS = wordSet(`name surname nickname age birthday pronoun pronouns nationality
@@ -43,7 +43,8 @@ export const TRAITS = new Set([
     named called located originally responsible certified licensed enrolled diagnosed adopted hired
     promoted passionate obsessed fond addicted freelance remote overweight bald active`),
 ]);
-export const LEANINGS = phrases(`afraid|scared|terrified of, good|bad|terrible|great at, into, new to, interested in, more of a,
+export const LEANINGS =
+  phrases(`afraid|scared|terrified of, good|bad|terrible|great at, into, new to, interested in, more of a,
   from, in charge of, in college|school|university|grad|law|medical|therapy|high|sales,
   on a|the? diet|keto|medication|leave|team|maternity|paternity`);
 
@@ -58,7 +59,8 @@ export const ANSWER_STYLE = wordSet(`answer response reply explanation bullet em
   tone concise disclaimer preamble summary`);
 
 /** What praise or blame for a piece of work is about. */
-export const DRAFT_PARTS = wordSet(`first second third last latter former new previous option one idea
+export const DRAFT_PARTS =
+  wordSet(`first second third last latter former new previous option one idea
   tone ending beginning intro title name wording style structure layout design look direction way
   sound format list plan line part rhyme`);
 
@@ -68,13 +70,14 @@ export const POSSESSIONS = wordSet(`house apartment flat condo cabin farm ranch 
   business shop store restaurant studio band job mortgage degree phd licence license aquarium`);
 
 /** Getting or starting one of these is a milestone. */
-export const ACHIEVEMENTS = wordSet(`job promotion degree diploma phd licence license married engaged
+export const ACHIEVEMENTS =
+  wordSet(`job promotion degree diploma phd licence license married engaged
   divorced promoted hired fired laid accepted diagnosed surgery pregnant baby puppy kitten tattoo
   business college university`);
 
 /** After "I am", these react to what was just said. */
 export const REACTIONS = wordSet(`glad sorry sure happy curious surprised jealous grateful thankful
-  aware certain confident impressed amazed supposed wrong right fine okay ok`);
+  aware certain confident impressed amazed supposed wrong right fine okay ok alright done`);
 export const DEGREES = phrases("a little|bit|tad, all ears, no expert");
 
 /** The things that help is asked with. */
@@ -83,7 +86,7 @@ export const WORK_IN_HAND = wordSet(`error bug exception warning crash query typ
   csv json object component button endpoint branch commit repo build log command syntax formula
   equation integer triangle spreadsheet slide essay paragraph sentence draft worksheet prompt
   screenshot password token pdf dict dictionary index parser argument parameter timeout port docs
-  documentation constructor module compiler server database api`);
+  documentation constructor module compiler server database api trace cache cpu gpu timestamp mapping`);
 /** Those, and words for the asking itself, which are as common in small talk. */
 export const TASK_MATTER = new Set([
   ...WORK_IN_HAND,

@@ -14,8 +14,14 @@ export const MENTAL = wordSet(`think know understand mean wonder guess suppose a
 
 export const NOT_MENTAL = phrases(`look|looks after, care|cares for, struggle|struggles with,
   follow a, know how to`);
-export const INTENDING = phrases(`thinking of|about, considering, decided to|on, looking for|into|at|to,
+export const INTENDING =
+  phrases(`thinking|thought of|about, considering|considered, decided to|on, looking for|into|at|to,
   looking forward to, consider myself`);
+
+/** A course that someone has set, as opposed to a whim. */
+export const AMBITIONS =
+  phrases(`to be a|an, to get into, to go to|back college|school|university|law,
+  to become|learn|study|own|open|start|move|retire|pursue|work|teach|adopt|finish|lose|volunteer`);
 
 export const WANTING = wordSet("want wish hope need require intend wanna gotta gonna crave dream");
 
@@ -28,7 +34,7 @@ export const TINKERING = wordSet(`try attempt check test click press type paste 
 
 /** They change somebody's circumstances, so they are worth keeping whenever they happened. */
 export const LIFE_EVENTS = wordSet(`move relocate emigrate marry divorce engage graduate retire quit
-  resign join adopt hire promote diagnose born grow switch enrol enroll win publish launch inherit die
+  resign join adopt hire promote diagnose born grow switch enrol enroll win publish launch inherit died
   become major study live work stop`);
 export const ACQUIRING = wordSet("buy purchase sell");
 
@@ -36,7 +42,8 @@ export const ACQUIRING = wordSet("buy purchase sell");
 export const ENCOUNTERING = wordSet("meet visit attend read use date see finish start take play");
 
 /** In the simple present they describe a life, whatever their object. */
-export const BIOGRAPHICAL = wordSet(`live work study teach own rent speak play lead manage coach run use eat wear collect
+export const BIOGRAPHICAL =
+  wordSet(`live work study teach own rent speak play lead manage coach run use eat wear collect
   commute attend practise practice train specialise specialize earn weigh identify belong support
   come ride grow share suffer avoid code program write take sell smoke drink drive cook volunteer`);
 
@@ -62,7 +69,8 @@ export const LIGHT = wordSet(
 
 /** They mean something with no object at all. */
 export const SELF_SUFFICIENT = wordSet(`smoke drink drive swim cook bake knit paint sing dance vape
-  retire graduate divorce meditate surf ski hike teach freelance volunteer travel jog stutter snore`);
+  retire graduate divorce meditate surf ski hike teach freelance volunteer travel jog stutter snore
+  read exercise garden fish hunt camp sail sew cycle golf skate shop game`);
 
 /** Verbs of everyday life that double as nouns, and so mislead the tagger. */
 export const EVERYDAY = new Set([
@@ -78,6 +86,9 @@ export const COMMANDS = wordSet(`write give tell show explain help make create g
   recommend find fix translate summarize summarise rewrite draft describe compare calculate solve
   convert check review add remove use keep answer reply respond call address refer include avoid skip
   be speak talk format provide put stop start end ask assume cite remember forget delete erase note
-  let imagine pretend act plan teach mention apologize apologise say send spell default stick prefer`);
+  try let imagine pretend act plan teach mention apologize apologise say send spell default stick prefer`);
 
 export const REPORTING = wordSet("say tell claim insist ask shout whisper reply think believe");
+
+/** What follows them is not claimed to be so. */
+export const UNREAL = wordSet("wish hope imagine pretend suppose dream doubt wonder maybe perhaps");
