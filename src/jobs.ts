@@ -72,11 +72,9 @@ export async function awaitOutcome(
 export async function reportJobs(access: ScopeAccess): Promise<Jobs> {
   const pending = await access.host.runtime.learner(access.stream).pending().catch(rethrow);
   const failed = (await failuresIn(access)).map(({ kind: job, subject, failures }): FailedJob => {
-    const { at, body } = failures.at(-1)!;
     return {
       job,
-      ...body,
-      at,
+      ...failures.at(-1)!,
       times: failures.length,
       ...(isLive(subject, "memory.saved") && { memoryId: subject.body.hostId ?? subject.id }),
       ...(isLive(subject, "conversation.described") && { conversation: subject.body.conversation }),

@@ -37,9 +37,13 @@ export function screensAround(ledger: Ledger, at: string): Screen[] {
     .slice(0, MAX_SHOWN);
 }
 
-/** An address keeps its place, and loses what may be a session, a search or a password. */
+/** An address keeps its place, and loses what may be a login, a search, a password or a page. */
 const bareAddress = (url: string): string =>
-  url.replace(/[?#].*/s, "").replace(/(?<=\/\/)[^/]*@/, "");
+  url
+    .trim()
+    .replace(/[?#].*|(?<=^(?:data|javascript):).*/is, "")
+    .replace(/(?<=\/\/)[^/]*@/, "")
+    .replace(/;.*/s, "");
 
 /** A host may note the screen every second: the same place is written once a minute. */
 export const noteScreen =

@@ -9,74 +9,77 @@ export type Batch =
   | { readonly kind: "summarise"; readonly conversation: string };
 
 /**
- * The jobs that a scope has been found to need, in the order to do them: new memories, live
- * messages as they were said, imported conversations newest first, then summaries.
+ * The jobs that a scope has been found to need, in the order to do them: what the host wrote, then
+ * what was imported, newest conversation first, then summaries. Memories come before messages.
  */
 export class Backlog {
   readonly #memories = new Set<number>();
-  readonly #live = new Set<number>();
-  readonly #imported = new Map<string, { latest: number; seqs: Set<number> }>();
+  readonly #messages = new Set<number>();
+  readonly #importedMemories = new Set<number>();
+  readonly #importedMessages = new Map<string, { latest: number; seqs: Set<number> }>();
+  /** The queue that holds each job. */
+  readonly #queues = new Map<number, Set<number>>();
   readonly #conversations = new Set<string>();
 
   get size(): number {
-    let size = this.#memories.size + this.#live.size;
-    for (const { seqs } of this.#imported.values()) size += seqs.size;
-    return size;
+    return this.#queues.size;
   }
 
   add(event: Event): void {
-    if (!isLive(event, "message.observed")) this.#memories.add(event.seq);
-    else if (event.origin !== "import") this.#live.add(event.seq);
-    else {
-      const { parent = "" } = event;
-      const { latest = -Infinity, seqs = new Set<number>() } = this.#imported.get(parent) ?? {};
-      this.#imported.set(parent, {
-        latest: Math.max(latest, startOf(event.body.at)),
-        seqs: seqs.add(event.seq),
-      });
-    }
+    this.#queues.set(event.seq, this.#queueFor(event).add(event.seq));
+  }
+
+  remove(seq: number): void {
+    this.#queues.get(seq)?.delete(seq);
+    this.#queues.delete(seq);
   }
 
   addConversation(key: string): void {
     this.#conversations.add(key);
   }
 
-  /** Leaves the batch in place until it is `done`. */
+  removeConversation(key: string): void {
+    this.#conversations.delete(key);
+  }
+
+  /** Leaves the batch in place until its jobs are removed. */
   next(size: number): Batch | undefined {
-    const [oldest] = this.#memories;
-    if (oldest !== undefined) {
-      return {
-        kind: "judge",
-        seqs: firstOf(this.#memories, size).filter((seq) => Math.abs(seq - oldest) < MAX_SPAN),
-      };
-    }
-    const messages = this.#live.size > 0 ? this.#live : this.#newestImported();
-    if (messages) return { kind: "distil", seqs: firstOf(messages, size) };
+    if (this.#memories.size > 0) return toJudge(this.#memories, size);
+    if (this.#messages.size > 0) return { kind: "distil", seqs: firstOf(this.#messages, size) };
+    if (this.#importedMemories.size > 0) return toJudge(this.#importedMemories, size);
+    const imported = this.#newestImported();
+    if (imported) return { kind: "distil", seqs: firstOf(imported, size) };
     const [conversation] = this.#conversations;
     return conversation === undefined ? undefined : { kind: "summarise", conversation };
   }
 
-  done(batch: Batch): void {
-    if (batch.kind === "summarise") this.#conversations.delete(batch.conversation);
-    else {
-      const queues = [
-        this.#memories,
-        this.#live,
-        ...Array.from(this.#imported.values(), ({ seqs }) => seqs),
-      ];
-      const queue = queues.find((seqs) => seqs.has(batch.seqs[0]!));
-      for (const seq of batch.seqs) queue?.delete(seq);
+  #queueFor(event: Event): Set<number> {
+    const isImported = event.origin === "import";
+    if (!isLive(event, "message.observed")) {
+      return isImported ? this.#importedMemories : this.#memories;
     }
+    if (!isImported) return this.#messages;
+    const { parent = "" } = event;
+    const known = this.#importedMessages.get(parent);
+    const seqs = known?.seqs ?? new Set<number>();
+    const latest = Math.max(known?.latest ?? -Infinity, startOf(event.body.at));
+    this.#importedMessages.set(parent, { latest, seqs });
+    return seqs;
   }
 
   #newestImported(): Set<number> | undefined {
     let newest: { latest: number; seqs: Set<number> } | undefined;
-    for (const [key, conversation] of this.#imported) {
-      if (conversation.seqs.size === 0) this.#imported.delete(key);
+    for (const [key, conversation] of this.#importedMessages) {
+      if (conversation.seqs.size === 0) this.#importedMessages.delete(key);
       else if (!newest || conversation.latest > newest.latest) newest = conversation;
     }
     return newest?.seqs;
   }
+}
+
+function toJudge(queue: ReadonlySet<number>, size: number): Batch {
+  const seqs = firstOf(queue, size);
+  return { kind: "judge", seqs: seqs.filter((seq) => Math.abs(seq - seqs[0]!) < MAX_SPAN) };
 }
 
 function firstOf(seqs: Iterable<number>, count: number): number[] {

@@ -1,19 +1,16 @@
 import { AnnalsError } from "../../domain/errors.ts";
 import { isLive } from "../../domain/events.ts";
 import { byRank } from "../../domain/family.ts";
-import { isUnfinished, jobFor } from "../../domain/learning/jobs.ts";
+import { jobFor } from "../../domain/learning/jobs.ts";
 import { readVerdicts } from "../../domain/learning/replies.ts";
-import {
-  claimOf,
-  recordVerdicts,
-  type Ruling,
-  wasCorrected,
-} from "../../domain/learning/verdicts.ts";
+import { claimOf, correctionReaches, type Judgement } from "../../domain/learning/verdicts.ts";
+import { recordVerdicts } from "../../domain/learning/verdicts.ts";
 import type { Memories, SavedMemory } from "../../domain/memory.ts";
 import type { Judge } from "../../domain/ports/learning.ts";
 import { defined } from "../../domain/values.ts";
-import { similarMemories } from "../../projections/recall/similar.ts";
+import type { LogView } from "../../projections/log-view.ts";
 import { spelledOut } from "../../projections/recall/query.ts";
+import { type Likeness, similarMemories } from "../../projections/recall/similar.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** Checks new memories, in order, each against the most similar of those that came before it. */
@@ -22,51 +19,60 @@ export async function judgeMemories(
   judge: Judge,
   seqs: readonly number[],
   signal: AbortSignal,
-) {
+): Promise<void> {
   await embedFirst(bench, seqs, signal);
-  const view = await bench.view();
-  const events = await view.at(seqs);
-  const heard = await view.ask((ledger) =>
-    events
-      .filter((event) => isLive(event, "memory.saved"))
-      .filter((event) => isUnfinished(ledger, event)),
-  );
-
-  const results: [SavedMemory, Ruling[]][] = [];
+  let view = await bench.view();
+  const results: [SavedMemory, Judgement][] = [];
   const commit = () =>
-    Promise.all(
-      results
-        .splice(0)
-        .map(([memory, rulings]) => bench.submit(recordVerdicts(memory, judge.id, rulings))),
-    );
+    Promise.all(results.splice(0).map((result) => bench.submit(recordVerdicts(...result))));
 
-  const now = bench.services.clock.now().getTime();
-  for (const memory of heard) {
-    const isEligible = (memories: Memories, other: SavedMemory) =>
-      isComparable(memories, memory, other);
-    const search = { text: memory.body.text, like: memory.seq, now, isEligible };
-    const similar = await similarMemories(bench.projections, view, search);
-    const candidates = similar.map(({ memory: other, similarity }) =>
-      defined({ ...claimOf(other), isOlder: byRank(other, memory) < 0, similarity }),
-    );
-    const work = async (attempt: AbortSignal) =>
-      readVerdicts(
-        await judge.judge({ memory: claimOf(memory), candidates }, { signal: attempt }),
-        candidates.length,
-      );
-    const verdicts =
-      candidates.length > 0 ? await bench.run(jobFor(memory)!, judge.id, work, signal) : [];
-    if (!verdicts) continue;
-    results.push([
-      memory,
-      verdicts.map(({ candidate, kind, reason }) => ({
-        other: similar[candidate]!.memory.id,
-        kind,
-        reason,
-      })),
-    ]);
+  for (const { seq } of await bench.stillDue(view, seqs)) {
+    const [memory] = await view.at([seq]);
+    if (!memory || !isLive(memory, "memory.saved")) continue;
+    const judgement = await hear(bench, judge, view, memory, signal);
+    if (bench.isStepDown) break;
+    if (!judgement) continue;
+    results.push([memory, judgement]);
+    if (judgement.rulings.length === 0) continue;
+    // A link changes which memories are current, and so what the next is compared with.
+    await commit();
+    view = await bench.view();
   }
   await commit();
+}
+
+/** Resolves to nothing if the judge failed. */
+async function hear(
+  bench: Workbench,
+  judge: Judge,
+  view: LogView,
+  memory: SavedMemory,
+  signal: AbortSignal,
+): Promise<Judgement | undefined> {
+  const likeness: Likeness = {
+    text: memory.body.text,
+    like: memory.seq,
+    now: bench.services.clock.now().getTime(),
+    isEligible: (memories, other) => isComparable(memories, memory, other),
+  };
+  const similar = await similarMemories(bench.projections, view, likeness, signal);
+  if (similar.length === 0) return { judge: judge.id, candidates: [], rulings: [] };
+
+  const candidates = similar.map(({ memory: other, similarity }) =>
+    defined({ ...claimOf(other), isOlder: byRank(other, memory) < 0, similarity }),
+  );
+  const hearing = { memory: claimOf(memory), candidates };
+  const work = async (attempt: AbortSignal) =>
+    readVerdicts(await judge.judge(hearing, { signal: attempt }), similar.length);
+  const shown = similar.map((other) => other.memory);
+  const result = await bench.run({ job: jobFor(memory)!, by: judge.id, shown }, work, signal);
+  if ("failure" in result) return undefined;
+
+  const ids = shown.map(({ id }) => id);
+  const rulings = result.value.flatMap(({ candidate, kind, reason }) =>
+    kind === "unrelated" ? [] : [{ other: ids[candidate]!, kind, reason }],
+  );
+  return { judge: judge.id, candidates: ids, rulings };
 }
 
 function isComparable(memories: Memories, memory: SavedMemory, other: SavedMemory): boolean {
@@ -76,8 +82,15 @@ function isComparable(memories: Memories, memory: SavedMemory, other: SavedMemor
     claimOf(saved).isImported ? saved.body.metadata?.["project"] : undefined;
   if (own.author !== theirs.author || projectOf(memory) !== projectOf(other)) return false;
   if (memories.family(memory) === memories.family(other)) return false;
-  if (wasCorrected(memories, other)) return spelledOut(own.text) === spelledOut(theirs.text);
-  return memories.view(other).status === "current" && memories.view(memory).status !== "ended";
+  const isSameText = spelledOut(own.text) === spelledOut(theirs.text);
+  if (correctionReaches(memories, other, memory)) return isSameText;
+
+  // What has ended replaces nothing and is replaced by nothing, but can still be said twice.
+  const statuses = [memory, other].map((each) => memories.view(each).status);
+  if (statuses.includes("ended")) {
+    return isSameText && own.validTo === theirs.validTo && !statuses.includes("retired");
+  }
+  return statuses[1] === "current";
 }
 
 /** Their vectors are needed now and would be made anyway. Without them, words find the candidates. */

@@ -2,9 +2,11 @@ import { subjectsOf } from "../../domain/erasure.ts";
 import { type Event, is } from "../../domain/events.ts";
 import type { Head } from "../../domain/head.ts";
 import { failuresOf, isUnfinished, type Job, jobFor } from "../../domain/learning/jobs.ts";
+import { conversationsTouched } from "../../domain/learning/summary.ts";
+import { typeTag } from "../../domain/tags.ts";
 import { Checkpoint, type Projection, type ProjectionId } from "../../projections/checkpoint.ts";
 import { inTurn } from "../../projections/in-turn.ts";
-import { PAGE } from "../../projections/log-view.ts";
+import { type LogView, PAGE } from "../../projections/log-view.ts";
 import { JOBS_PREFIX } from "../../projections/scrubber.ts";
 import { jobsOf } from "../services.ts";
 import { Backlog, type Batch } from "./backlog.ts";
@@ -16,8 +18,8 @@ import type { Workbench } from "./workbench.ts";
 
 /** A failed job is tried again by each new engine, until it has failed this often. */
 const MAX_RECORDED_FAILURES = 3;
-/** In a long backlog, the profile is refreshed whenever this many memories have been judged. */
-const MEMORIES_PER_PASS = 200;
+/** In a long backlog, the profile is refreshed whenever this many jobs have been run. */
+const JOBS_PER_PASS = 200;
 
 /**
  * Runs one scope's jobs. Its checkpoint only saves looking again at events whose jobs are done:
@@ -33,7 +35,7 @@ export class Learner implements Projection {
   #scanned: number | undefined;
   /** Jobs that failed and that a later engine will try again, by key, with their event's `seq`. */
   readonly #owed = new Map<string, number>();
-  #judgedSincePass = 0;
+  #jobsSincePass = 0;
   #waiting: (() => void)[] = [];
 
   constructor(bench: Workbench) {
@@ -68,6 +70,7 @@ export class Learner implements Projection {
 
   /** Puts the job of a message or a memory back in line, however often it has failed. */
   requeue(key: string, event: Event): void {
+    if (!jobsOf(this.bench.services).some((kind) => kind === jobFor(event)?.kind)) return;
     this.bench.forgetFailure(key);
     this.#backlog.add(event);
   }
@@ -79,25 +82,45 @@ export class Learner implements Projection {
     if (!head) return undefined;
 
     const batch = this.#backlog.next(batchSize);
-    if (summariser && (!batch || this.#judgedSincePass >= MEMORIES_PER_PASS)) {
-      this.#judgedSincePass = 0;
+    // The profile is read on every turn, so it does not wait for summaries.
+    const jobsPerPass = batch?.kind === "summarise" ? 1 : JOBS_PER_PASS;
+    if (summariser && (!batch || this.#jobsSincePass >= jobsPerPass)) {
+      this.#jobsSincePass = 0;
       await consolidate(this.bench, summariser, signal);
     }
-    if (!batch) return this.#rest(head);
-    await this.#run(batch, signal);
-    this.#backlog.done(batch);
-    return undefined;
+    if (batch) await this.#run(batch, signal);
+    this.bench.reportOutage();
+    return batch ? undefined : this.#rest(head);
   }
 
   async #run(batch: Batch, signal: AbortSignal): Promise<void> {
-    const { extractor, judge, summariser } = this.bench.services.learning;
-    if (batch.kind === "summarise") {
-      if (summariser) await summarise(this.bench, summariser, batch.conversation, signal);
-    } else if (batch.kind === "distil") {
-      if (extractor) await distil(this.bench, extractor, batch.seqs, signal);
-    } else if (judge) {
-      await judgeMemories(this.bench, judge, batch.seqs, signal);
-      this.#judgedSincePass += batch.seqs.length;
+    const { bench } = this;
+    const { extractor, judge } = bench.services.learning;
+    if (batch.kind === "summarise") return this.#summarise(batch.conversation, signal);
+    if (batch.kind === "distil" && extractor) await distil(bench, extractor, batch.seqs, signal);
+    if (batch.kind === "judge" && judge) await judgeMemories(bench, judge, batch.seqs, signal);
+
+    // A job that was not reached, or whose result was dropped, keeps its place.
+    const left = await bench.stillDue(await bench.view(), batch.seqs);
+    const ended = batch.seqs.filter((seq) => !left.some((event) => event.seq === seq));
+    for (const seq of ended) this.#backlog.remove(seq);
+    this.#jobsSincePass += ended.length;
+  }
+
+  async #summarise(conversation: string, signal: AbortSignal): Promise<void> {
+    const { summariser } = this.bench.services.learning;
+    const { head } = await this.bench.view();
+    // Removed first, so that a change which lands meanwhile puts it back.
+    this.#backlog.removeConversation(conversation);
+    try {
+      if (summariser) await summarise(this.bench, summariser, conversation, signal);
+    } catch (error) {
+      this.#backlog.addConversation(conversation);
+      throw error;
+    }
+    // An erasure may have cost it its result.
+    if ((await this.bench.view()).head.erasure !== head.erasure) {
+      this.#backlog.addConversation(conversation);
     }
   }
 
@@ -107,33 +130,42 @@ export class Learner implements Projection {
       const after = (this.#scanned ??= (await Checkpoint.read(this.#id)).parts[0]?.through ?? 0);
       const view = await this.bench.view();
       const events = after < view.head.seq ? await view.page({ after, ...PAGE }) : [];
-      const kinds = jobsOf(this.bench.services);
-      const unfinished = await view.ask((ledger) =>
-        events
-          .flatMap((event) =>
-            is(event, "job.failed") ? subjectsOf(ledger, event.from?.[0] ?? "") : [event],
-          )
-          .flatMap((event) => {
-            const job = jobFor(event);
-            if (!job || !kinds.includes(job.kind) || !isUnfinished(ledger, event)) return [];
-            return [{ event, job, failures: failuresOf(ledger, job.key).length }];
-          }),
-      );
-
-      for (const event of events) {
-        if (is(event, "message.observed") && event.parent && kinds.includes("summarise")) {
-          this.#backlog.addConversation(event.parent);
-        }
-        if (is(event, "job.finished") || is(event, "job.failed"))
-          this.#owed.delete(event.key ?? "");
-      }
-      for (const { event, job, failures } of unfinished) {
-        if (this.willRun(job, failures)) this.#backlog.add(event);
-        else if (failures < MAX_RECORDED_FAILURES) this.#owed.set(job.key, event.seq);
-      }
+      await this.#findJobs(view, events);
+      if (this.bench.services.learning.summariser) await this.#findSummaries(view, events);
       this.#scanned = events.at(-1)?.seq ?? view.head.seq;
       return this.#scanned >= view.head.seq ? view.head : undefined;
     });
+  }
+
+  async #findJobs(view: LogView, events: readonly Event[]): Promise<void> {
+    const kinds = jobsOf(this.bench.services);
+    const unfinished = await view.ask((ledger) =>
+      events
+        .flatMap((event) =>
+          is(event, "job.failed") ? subjectsOf(ledger, event.from?.[0] ?? "") : [event],
+        )
+        .flatMap((event) => {
+          const job = jobFor(event);
+          if (!job || !kinds.includes(job.kind) || !isUnfinished(ledger, event)) return [];
+          return [{ event, job, failures: failuresOf(ledger, job.key).length }];
+        }),
+    );
+    for (const event of events) {
+      if (is(event, "job.finished") || is(event, "job.failed")) this.#owed.delete(event.key ?? "");
+    }
+    for (const { event, job, failures } of unfinished) {
+      if (this.willRun(job, failures)) this.#backlog.add(event);
+      else if (failures < MAX_RECORDED_FAILURES) this.#owed.set(job.key, event.seq);
+    }
+  }
+
+  async #findSummaries(view: LogView, events: readonly Event[]): Promise<void> {
+    const touched = await this.bench.ask(view, (memories, ledger) =>
+      events.flatMap((event) => conversationsTouched(ledger, event, memories)),
+    );
+    const hasErasure = events.some((event) => is(event, "subjects.forgotten"));
+    const bereft = hasErasure && view.head.named ? await withErasedSummary(view) : [];
+    for (const key of [...touched, ...bereft]) this.#backlog.addConversation(key);
   }
 
   /** Stops short of the first job that is owed, which keeps the stream due. */
@@ -149,4 +181,16 @@ export class Learner implements Projection {
     }
     return { ...head, seq: through };
   }
+}
+
+/** The conversations whose last summary was erased. */
+async function withErasedSummary(view: LogView): Promise<Set<string>> {
+  const keys = new Set<string>();
+  for await (const page of view.scan({ tag: typeTag("conversation.summarised") })) {
+    for (const { body, from: [key = ""] = [] } of page) {
+      if (body) keys.delete(key);
+      else keys.add(key);
+    }
+  }
+  return keys;
 }

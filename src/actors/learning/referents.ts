@@ -1,21 +1,23 @@
 /** Which memory "no, actually…" or "forget that…" means. In doubt, it means none. */
 import type { ObservedMessage } from "../../domain/conversation.ts";
-import { isLive } from "../../domain/events.ts";
+import { type Event, isLive } from "../../domain/events.ts";
 import type { Refusal } from "../../domain/learning/distil.ts";
 import { readVerdicts } from "../../domain/learning/replies.ts";
+import { wordsOf } from "../../domain/learning/turns.ts";
 import { claimOf } from "../../domain/learning/verdicts.ts";
 import type { Memories, SavedMemory } from "../../domain/memory.ts";
 import type { Fact, ForgetRequest, Hearing, Verdict } from "../../domain/ports/learning.ts";
 import { endOf, startOf } from "../../domain/time.ts";
 import { defined, unique } from "../../domain/values.ts";
 import { MAX_SIMILAR, similarMemories } from "../../projections/recall/similar.ts";
-import { isStopTerm, termsOf } from "../../projections/text/words.ts";
+import { tellingTerms } from "./terms.ts";
 import type { Workbench } from "./workbench.ts";
 
 export interface Remark {
   readonly bench: Workbench;
   readonly message: ObservedMessage;
-  readonly before: readonly ObservedMessage[];
+  /** The turns before it, even those that no step is shown. */
+  readonly earlier: readonly Event[];
   readonly signal: AbortSignal;
 }
 
@@ -32,25 +34,51 @@ export async function memoryToForget(
 ): Promise<{ id: string } | { refusal: Refusal }> {
   const { justSaid, similar } = await candidatesFor(remark, about, true);
   const asked = tellingTerms(about);
-  const holding = similar.filter(({ body }) =>
-    asked.every((term) => tellingTerms(body.text).includes(term)),
-  );
-  const exact = holding.filter(({ body }) => tellingTerms(body.text).length === asked.length);
+  if (about.trim() && asked.length === 0) return { refusal: "unclear" };
+  // Words that the user did not say may come from anywhere, and so reach only what was just said.
+  const said = tellingTerms(wordsOf(remark.message));
+  const inReach = asked.some((term) => said.includes(term)) ? similar : justSaid;
+  const meant = asked.length > 0 ? await described(remark, about, inReach) : justSaid;
 
-  let meant = justSaid;
-  if (asked.length > 0) meant = exact.length === 1 ? exact : holding;
-  if (asked.length > 0 && meant.length === 0)
-    meant = await judged(remark, { text: about }, similar, ["duplicate"]);
-  const [only, ...others] = meant;
+  const [only, ...others] = await withoutEarlierVersions(remark.bench, meant);
   if (!only) return { refusal: "no_match" };
   return others.length === 0 ? { id: only.id } : { refusal: "unclear" };
 }
 
-const tellingTerms = (text: string): string[] =>
-  unique(termsOf(text).filter((term) => !isStopTerm(term)));
+/** The one that has just these words, or else those that have them all, or else the judge's pick. */
+async function described(
+  remark: Remark,
+  words: string,
+  candidates: readonly SavedMemory[],
+): Promise<SavedMemory[]> {
+  const asked = tellingTerms(words);
+  const holding = candidates.filter(({ body }) =>
+    asked.every((term) => tellingTerms(body.text).includes(term)),
+  );
+  const exact = holding.filter(({ body }) => tellingTerms(body.text).length === asked.length);
+  if (exact.length === 1) return exact;
+  if (holding.length > 0) return holding;
+  return judged(remark, { text: words }, candidates.slice(0, MAX_SIMILAR), ["duplicate"]);
+}
+
+/** Forgetting a memory takes its earlier versions with it, so they are no rival reading. */
+async function withoutEarlierVersions(bench: Workbench, meant: readonly SavedMemory[]) {
+  if (meant.length < 2) return meant;
+  return bench.ask(await bench.view(), (memories) =>
+    meant.filter(({ id }) => {
+      const member = memories.find(id);
+      const latest = member && memories.family(member).latest(member);
+      return latest === member || !meant.some((other) => other.id === latest?.id);
+    }),
+  );
+}
 
 /** The speaker's own memories, of those that there were when they spoke. */
-async function candidatesFor({ bench, message, before }: Remark, words: string, withPast: boolean) {
+async function candidatesFor(
+  { bench, message, earlier, signal }: Remark,
+  words: string,
+  withPast: boolean,
+) {
   const { author, at } = message.body;
   const isEligible = (memories: Memories, memory: SavedMemory) => {
     const family = memories.family(memory);
@@ -62,7 +90,11 @@ async function candidatesFor({ bench, message, before }: Remark, words: string, 
   };
 
   const view = await bench.view();
-  const previous = before.findLast(({ role, body }) => role === "user" && body.author === author);
+  // An erased turn may have been theirs, so "that" never reaches past one.
+  const previous = earlier.findLast(
+    (turn) =>
+      turn.role === "user" && (!isLive(turn, "message.observed") || turn.body.author === author),
+  );
   const justSaid = await bench.ask(view, (memories, ledger) =>
     (previous?.key ? ledger.derivedFrom(previous.key) : [])
       .filter((event) => isLive(event, "memory.saved"))
@@ -72,9 +104,9 @@ async function candidatesFor({ bench, message, before }: Remark, words: string, 
   );
   const now = bench.services.clock.now().getTime();
   const similar = words.trim()
-    ? await similarMemories(bench.projections, view, { text: words, now, isEligible })
+    ? await similarMemories(bench.projections, view, { text: words, now, isEligible }, signal)
     : [];
-  return { justSaid, similar: similar.map(({ memory }) => memory) };
+  return { justSaid: unique(justSaid), similar: similar.map(({ memory }) => memory) };
 }
 
 async function judged(

@@ -1,5 +1,6 @@
 import { readSummary } from "../../domain/learning/replies.ts";
-import { recordSummary, summaryTask, turnOf } from "../../domain/learning/summary.ts";
+import { recordSummary, summaryTask } from "../../domain/learning/summary.ts";
+import { turnOf } from "../../domain/learning/turns.ts";
 import type { Summariser } from "../../domain/ports/learning.ts";
 import { defined } from "../../domain/values.ts";
 import type { Workbench } from "./workbench.ts";
@@ -21,11 +22,9 @@ export async function summarise(
   const transcript = defined({ title: task.title, turns: task.messages.map(turnOf) });
   const work = async (attempt: AbortSignal) =>
     readSummary(await summariser.conversation(transcript, { signal: attempt }));
-  const result = await bench.attempt(work, signal);
-  if ("failure" in result) {
-    await bench.fail(task.job, summariser.id, result.failure);
-    return result.failure;
-  }
+  const call = { job: task.job, by: summariser.id, shown: task.messages };
+  const result = await bench.run(call, work, signal);
+  if ("failure" in result) return result.failure;
   await bench.submit(recordSummary(task, summariser.id, result.value));
   return undefined;
 }

@@ -1,6 +1,14 @@
 import type { Decider } from "../../domain/commands/decision.ts";
+import { AnnalsError } from "../../domain/errors.ts";
+import type { Event } from "../../domain/events.ts";
 import type { ScopeKeys } from "../../domain/keys.ts";
-import { type Job, recordFailure } from "../../domain/learning/jobs.ts";
+import {
+  type Call,
+  isUnfinished,
+  type Job,
+  jobFor,
+  recordFailure,
+} from "../../domain/learning/jobs.ts";
 import { shortReason } from "../../domain/learning/replies.ts";
 import type { Ledger } from "../../domain/ledger.ts";
 import { Memories } from "../../domain/memory.ts";
@@ -48,6 +56,7 @@ export class Workbench {
   readonly projections: ScopeProjections;
   readonly submit: Submit;
   #failuresInARow = 0;
+  #outage: AnnalsError | undefined;
 
   constructor(services: Services, stream: string, projections: ScopeProjections, submit: Submit) {
     this.services = services;
@@ -65,32 +74,53 @@ export class Workbench {
     return view.ask((ledger) => question(new Memories(ledger, now), ledger));
   }
 
-  attempt<T>(
+  /** Of these messages or memories, those whose jobs this engine has yet to end. */
+  async stillDue(view: LogView, seqs: readonly number[]): Promise<Event[]> {
+    const events = await view.at(seqs);
+    return view.ask((ledger) =>
+      events.filter((event) => isUnfinished(ledger, event) && !this.hasFailedHere(jobFor(event)!)),
+    );
+  }
+
+  async attempt<T>(
     work: (signal: AbortSignal) => Promise<T>,
     signal: AbortSignal,
   ): Promise<Attempted<T>> {
-    return attempt(work, this.services.learning.limits.replyMs, signal);
+    const result = await attempt(work, this.services.learning.limits.replyMs, signal);
+    if ("failure" in result) return { failure: shortReason(result.failure) };
+    this.#failuresInARow = 0;
+    return result;
   }
 
-  /** Resolves to nothing once a failure has been recorded. `by` is the step's id. */
+  /** Attempts the work, and records it if that fails. */
   async run<T>(
-    job: Job,
-    by: string,
+    call: Call,
     work: (signal: AbortSignal) => Promise<T>,
     signal: AbortSignal,
-  ): Promise<T | undefined> {
+  ): Promise<Attempted<T>> {
     const result = await this.attempt(work, signal);
-    if ("failure" in result) return this.fail(job, by, result.failure);
-    this.#failuresInARow = 0;
-    return result.value;
+    if ("failure" in result) await this.fail(call, result.failure);
+    return result;
   }
 
-  async fail(job: Job, by: string, failure: string): Promise<undefined> {
-    const reason = shortReason(failure);
-    await this.submit(recordFailure(job, by, reason));
-    this.services.learning.failedJobs.add(`${this.stream}/${job.key}`);
-    if (++this.#failuresInARow >= MAX_FAILURES_IN_A_ROW) throw new Error(reason);
-    return undefined;
+  async fail(call: Call, reason: string): Promise<void> {
+    if (!(await this.submit(recordFailure(call, reason)))) return;
+    this.services.learning.failedJobs.add(`${this.stream}/${call.job.key}`);
+    if (++this.#failuresInARow < MAX_FAILURES_IN_A_ROW) return;
+    // Without the reason, which may quote what is forgotten later.
+    const message = `${call.by} keeps failing, so the remaining jobs wait. jobs() lists the reasons.`;
+    this.#outage = new AnnalsError("model_unavailable", message);
+  }
+
+  get isStepDown(): boolean {
+    return this.#outage !== undefined;
+  }
+
+  /** Throws once for each failure of a step that is down, so that the next job tries it again. */
+  reportOutage(): void {
+    const outage = this.#outage;
+    this.#outage = undefined;
+    if (outage) throw outage;
   }
 
   /** A job that failed waits for `retry()`, or for the next engine. */

@@ -4,7 +4,7 @@ import {
   type Draft,
   nothingToWrite,
 } from "../commands/decision.ts";
-import { draftMemory, type MemoryDraft, rankOf, rankOfNow } from "../commands/remember.ts";
+import { draftMemory, type MemoryDraft, rankOf } from "../commands/remember.ts";
 import type { ObservedMessage } from "../conversation.ts";
 import { reachOfErasure } from "../erasure.ts";
 import { isLive } from "../events.ts";
@@ -15,12 +15,15 @@ import type { Ledger } from "../ledger.ts";
 import { Memories } from "../memory.ts";
 import type { Fact } from "../ports/learning.ts";
 import { isUnfinished, jobFor, receipt } from "./jobs.ts";
+import { isStillShown } from "./turns.ts";
 
 /** Why a request to forget removed nothing. */
 export type Refusal = "no_match" | "unclear" | "turned_off";
 
 export interface Distilled {
   readonly extractor: string;
+  /** The earlier turns that the extractor was shown. */
+  readonly before: readonly ObservedMessage[];
   /** `target` is the id of the memory that a spoken correction means. */
   readonly facts: readonly (Fact & { readonly target?: string | undefined })[];
   /** The ids of the memories that the message asks to forget. */
@@ -28,12 +31,19 @@ export interface Distilled {
   readonly refusal?: Refusal | undefined;
 }
 
-/** Records what came of a message, unless it was erased, edited or distilled in the meantime. */
+/**
+ * Records what came of a message, unless it was erased, edited or distilled in the meantime. If a
+ * turn before it was forgotten or edited, the job stays pending: a fact may draw on that turn.
+ */
 export const recordDistilled =
-  (message: ObservedMessage, { extractor, facts, forgets, refusal }: Distilled): Decider<void> =>
+  (
+    message: ObservedMessage,
+    { extractor, before, facts, forgets, refusal }: Distilled,
+  ): Decider<void> =>
   (ledger, circumstances) => {
     const job = jobFor(message);
     if (!job || !isUnfinished(ledger, message)) return nothingToWrite(undefined);
+    if (!before.every((turn) => isStillShown(ledger, turn))) return nothingToWrite(undefined);
 
     // What an earlier revision said already has its memory, which may since have been corrected.
     const memories = new Memories(ledger, circumstances.now);
@@ -113,16 +123,17 @@ function asCorrection(
 ): MemoryDraft {
   const target = id === undefined ? undefined : ledger.byId(id, "memory.saved");
   if (!target || !isLive(target, "memory.saved")) return draft;
-  if (new Memories(ledger, circumstances.now).family(target).isRetired(target)) return draft;
+  const family = new Memories(ledger, circumstances.now).family(target);
+  if (family.isRetired(target)) return draft;
 
   const links = [{ kind: "correction", newer: draft.id, older: target.id } as const];
   if (draft.origin !== "import") {
-    return {
-      ...draft,
-      origin: "user",
-      links,
-      body: { ...draft.body, rank: rankOfNow(circumstances) },
-    };
+    // Ranked by when it was said and not when it was distilled, or it would retire later remarks.
+    const saidAt = rankOf({ text: draft.body.text, saidAt: draft.body.saidAt }, circumstances);
+    const isAbove = saidAt === target.body.rank && (draft.body.turn ?? 0) > (target.body.turn ?? 0);
+    const rank = isAbove ? saidAt : Math.max(saidAt, target.body.rank + 1);
+    return { ...draft, origin: "user", links, body: { ...draft.body, rank } };
   }
-  return !isUserMade(target) && target.body.rank < draft.body.rank ? { ...draft, links } : draft;
+  const isProtected = family.absorbed(target).some(isUserMade);
+  return !isProtected && target.body.rank < draft.body.rank ? { ...draft, links } : draft;
 }

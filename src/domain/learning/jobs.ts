@@ -2,7 +2,8 @@
 import type { Circumstances, Decider, Draft } from "../commands/decision.ts";
 import { nothingToWrite } from "../commands/decision.ts";
 import { isSilenced, revisionsOf } from "../conversation.ts";
-import { type Envelope, type Event, is, isErased, isLive, type Live } from "../events.ts";
+import { subjectsOf } from "../erasure.ts";
+import { type BodyOf, type Envelope, type Event, is, isErased } from "../events.ts";
 import { keyOf } from "../keys.ts";
 import { latestRevision, type Ledger } from "../ledger.ts";
 
@@ -43,11 +44,17 @@ export function jobFor({
 export const receiptOf = (ledger: Ledger, key: string): Event | undefined =>
   ledger.withKey(key).find((event) => is(event, "job.finished"));
 
-export const failuresOf = (ledger: Ledger, key: string): Live<"job.failed">[] =>
+export type Failure = BodyOf<"job.failed"> & { readonly at: string };
+
+const ERASED_FAILURE = { by: "unknown", reason: "The reason was erased with what it may quote." };
+
+/** Oldest first. */
+export const failuresOf = (ledger: Ledger, key: string): Failure[] =>
   ledger
     .withKey(key)
-    .filter((event) => isLive(event, "job.failed"))
-    .toSorted((a, b) => a.seq - b.seq);
+    .filter((event) => is(event, "job.failed"))
+    .toSorted((a, b) => a.seq - b.seq)
+    .map(({ at, body }) => ({ ...(body ?? ERASED_FAILURE), at }));
 
 /** Whether an event's job has yet to succeed, and would still be of use. */
 export function isUnfinished(ledger: Ledger, event: Event): boolean {
@@ -68,27 +75,29 @@ export const receipt = ({ kind, key }: Job, { newId }: Circumstances, outcome = 
   body: null,
 });
 
-/** A reason may quote the job's input, so it is erased with that. */
+/** One job, as it was put to a step. */
+export interface Call {
+  readonly job: Job;
+  /** The step's id. */
+  readonly by: string;
+  /** The messages and memories that the step was shown besides the job's subject. */
+  readonly shown: readonly Event[];
+}
+
+const refOf = ({ type, id, key = id }: Event): string => (type === "message.observed" ? key : id);
+
+export const isAnyErased = (ledger: Ledger, refs: readonly string[]): boolean =>
+  refs.some((ref) => subjectsOf(ledger, ref).every(isErased));
+
+/** A reason may quote the step's input, so it is erased with that. Replies whether it was written. */
 export const recordFailure =
-  ({ kind, key, subject }: Job, by: string, reason: string): Decider<void> =>
+  ({ job: { kind, key, subject }, by, shown }: Call, reason: string): Decider<boolean> =>
   (ledger, { newId }) => {
-    const isThere = ledger
-      .tagged(subject)
-      .some((e) => (e.id === subject || e.key === subject) && !isErased(e));
-    if (!isThere || receiptOf(ledger, key)) return nothingToWrite(undefined);
+    const from = [subject, ...shown.map(refOf)];
+    if (isAnyErased(ledger, from) || receiptOf(ledger, key)) return nothingToWrite(false);
     const body = { by, reason };
     return {
-      events: [
-        {
-          type: "job.failed",
-          id: newId(),
-          origin: "engine",
-          key,
-          job: kind,
-          from: [subject],
-          body,
-        },
-      ],
-      reply: () => undefined,
+      events: [{ type: "job.failed", id: newId(), origin: "engine", key, job: kind, from, body }],
+      reply: () => true,
     };
   };

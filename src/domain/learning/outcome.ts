@@ -1,4 +1,4 @@
-import { type ObservedMessage, revisionsOf } from "../conversation.ts";
+import { findMessage, type ObservedMessage, revisionsOf } from "../conversation.ts";
 import { AnnalsError } from "../errors.ts";
 import { is, isLive } from "../events.ts";
 import { messageAlias } from "../keys.ts";
@@ -12,7 +12,7 @@ import { failuresOf, isUnfinished, type Job, jobFor, type JobKind, receiptOf } f
 /** What came of some messages. */
 export interface Outcome {
   saved: Memory[];
-  /** What those replaced. */
+  /** What those replaced, and what an edit of the messages withdrew. */
   retired: Memory[];
   /** The ids of the memories that the messages asked to forget. */
   erased: string[];
@@ -42,13 +42,13 @@ function messageWithId(
   id: string,
   conversation?: string,
 ): ObservedMessage | undefined {
-  const candidates = ledger.tagged(messageAlias(id)).toSorted((a, b) => b.seq - a.seq);
-  const latest = candidates.find(
-    (event) =>
-      !isLive(event, "message.observed") ||
-      (conversation ?? event.body.conversation) === event.body.conversation,
-  );
-  if (latest?.key) return latestRevision(revisionsOf(ledger, latest.key));
+  if (conversation === undefined) {
+    const [latest] = ledger.tagged(messageAlias(id)).toSorted((a, b) => b.seq - a.seq);
+    if (latest?.key) return latestRevision(revisionsOf(ledger, latest.key));
+  } else {
+    const { message, wasErased } = findMessage(ledger, conversation, id);
+    if (message || wasErased) return message;
+  }
   throw new AnnalsError("not_found", `No message in this scope has the id ${quoted(id)}.`);
 }
 
@@ -62,45 +62,40 @@ export function outcomeOf(
   const messages = unique(messageIds).flatMap(
     (id) => messageWithId(ledger, id, conversation) ?? [],
   );
-  const derived = ({ key = "" }: ObservedMessage) =>
-    ledger.derivedFrom(key).toSorted((a, b) => a.seq - b.seq);
-  const savedFrom = (message: ObservedMessage) =>
-    derived(message).filter((event) => isLive(event, "memory.saved"));
+  const derived = messages.flatMap(({ key = "" }) => derivedInOrder(ledger, key));
+  const distilled = unique(derived.filter((event) => isLive(event, "memory.saved")));
+  const withdrawn = distilled.filter((memory) => memories.family(memory).isWithdrawn(memory));
+  const saved = distilled.filter((memory) => !withdrawn.includes(memory));
+  const replaced = saved
+    .flatMap((memory) => memories.family(memory).retiredBy(memory))
+    .map(({ older }) => older)
+    .filter((memory) => isLive(memory, "memory.saved"));
 
-  const saved = messages.flatMap(savedFrom);
-  const retired = unique(
-    saved.flatMap((member) =>
-      memories
-        .family(member)
-        .retiredBy(member)
-        .map(({ older }) => older),
-    ),
-  );
   return {
-    saved: saved.map((member) => memories.view(member)),
-    retired: retired
-      .filter((member) => isLive(member, "memory.saved"))
-      .map((member) => memories.view(member)),
-    erased: messages
-      .flatMap(derived)
-      .flatMap((event) => (is(event, "subjects.forgotten") ? (event.targets ?? []) : [])),
-    declined: messages.flatMap((message) => {
-      const job = jobFor(message);
-      const code = job && receiptOf(ledger, job.key)?.outcome;
-      return isRefusal(code) ? [{ messageId: message.body.id, code, reason: REASONS[code] }] : [];
-    }),
-    unfinished: messages.flatMap((message) =>
-      [message, ...savedFrom(message)].flatMap((event) => {
-        const job = jobFor(event);
-        if (!job || !isUnfinished(ledger, event)) return [];
-        return [
-          {
-            messageId: message.body.id,
-            job,
-            failures: failuresOf(ledger, job.key).map(({ body }) => body.reason),
-          },
-        ];
-      }),
+    saved: saved.map((memory) => memories.view(memory)),
+    retired: unique([...withdrawn, ...replaced]).map((memory) => memories.view(memory)),
+    erased: derived.flatMap((event) =>
+      is(event, "subjects.forgotten") ? (event.targets ?? []) : [],
     ),
+    declined: messages.flatMap((message) => refusalOf(ledger, message)),
+    unfinished: messages.flatMap((message) => unfinishedJobs(ledger, message)),
   };
 }
+
+const derivedInOrder = (ledger: Ledger, key: string) =>
+  ledger.derivedFrom(key).toSorted((a, b) => a.seq - b.seq);
+
+function refusalOf(ledger: Ledger, message: ObservedMessage): Outcome["declined"] {
+  const job = jobFor(message);
+  const code = job && receiptOf(ledger, job.key)?.outcome;
+  return isRefusal(code) ? [{ messageId: message.body.id, code, reason: REASONS[code] }] : [];
+}
+
+/** The message's own job, and those of the memories that came from it. */
+const unfinishedJobs = (ledger: Ledger, message: ObservedMessage): Unfinished[] =>
+  [message, ...derivedInOrder(ledger, message.key ?? "")].flatMap((event) => {
+    const job = jobFor(event);
+    if (!job || !isUnfinished(ledger, event)) return [];
+    const failures = failuresOf(ledger, job.key).map(({ reason }) => reason);
+    return [{ messageId: message.body.id, job, failures }];
+  });

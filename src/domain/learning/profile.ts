@@ -77,9 +77,12 @@ export function linesOf(ledger: Ledger, head: Head, memories: Memories): Line[] 
       .find((event) => event.id === id && is(event, "profile.written"));
     const from = written?.from ?? [id];
     const cites = from.flatMap(cited);
-    // A line that lost one of its memories gives way to those that are left.
-    if (!written || !isLive(written, "profile.written") || cites.length < from.length)
-      return cites.map(ownLine);
+    // A line gives way to its memories once it loses one, or a copy that may say more takes over.
+    const isAsWritten = from.every(
+      (cite, index) => cites[index]?.body.text === ledger.byId(cite, "memory.saved")?.body?.text,
+    );
+    const isWhole = cites.length === from.length && isAsWritten;
+    if (!written || !isLive(written, "profile.written") || !isWhole) return cites.map(ownLine);
     return [{ id, text: written.body.text, cites }];
   });
   return [...new Map(lines.map((line) => [line.id, line])).values()];
@@ -100,6 +103,9 @@ function worthOf({ body }: Member): number {
   const kind = body.kind === "fact" && HARD_PREFERENCE.test(body.text) ? "instruction" : body.kind;
   return Object.hasOwn(WORTH, kind) ? WORTH[kind]! : WORTH_OF_OTHER_KINDS;
 }
+
+/** A limit or an instruction, which a line may never lose. */
+export const isHard = (memory: Member): boolean => worthOf(memory) >= WORTH["instruction"]!;
 
 /** The memories that the profile has room for, corrections first. */
 export function selectForProfile(memories: Memories, candidates: readonly Member[]): SavedMemory[] {

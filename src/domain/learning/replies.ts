@@ -60,7 +60,13 @@ export const shortReason = (text: string): string =>
 export const readFindings = (reply: unknown): Finding[] =>
   read(Findings, reply).map((finding) =>
     finding.type === "fact"
-      ? { ...finding, text: tidy(finding.text), entities: finding.entities?.map(tidy) }
+      ? {
+          ...finding,
+          text: tidy(finding.text),
+          quote: finding.quote && tidy(finding.quote),
+          kind: finding.kind && tidy(finding.kind),
+          entities: finding.entities?.map(tidy),
+        }
       : finding,
   );
 

@@ -1,65 +1,67 @@
 import { type Decider, nothingToWrite } from "../commands/decision.ts";
-import { descriptionOf, isSilenced, type ObservedMessage, revisionsOf } from "../conversation.ts";
+import { descriptionOf, type ObservedMessage, revisionsOf } from "../conversation.ts";
 import { type Event, is, isLive, type Live } from "../events.ts";
-import { isSpoken } from "../head.ts";
 import { latestRevision, type Ledger } from "../ledger.ts";
 import type { Memories } from "../memory.ts";
-import type { Turn } from "../ports/learning.ts";
-import { defined } from "../values.ts";
 import { withoutSecrets } from "../wording/secrets.ts";
 import { type Job, jobOn, receipt, receiptOf } from "./jobs.ts";
+import { firstSayings, fitToShow, isStillShown } from "./turns.ts";
 
 /** A summary is of at most this many of a conversation's latest messages. */
 const WINDOW = 48;
 /** It is written again when the conversation has doubled, or has grown by this many. */
 const GROWTH = 12;
-const MAX_TURN_LENGTH = 1500;
 
-export const turnOf = ({ role, body }: ObservedMessage): Turn =>
-  defined({
-    role: role === "assistant" ? "assistant" : "user",
-    author: body.author,
-    text: withoutSecrets(body.content).slice(0, MAX_TURN_LENGTH).toWellFormed(),
-  } as const);
+type Summary = Live<"conversation.summarised">;
 
-/**
- * The messages that a step may be shown. A reply tends to repeat what it answers, so it goes when
- * that has been forgotten.
- */
-export function fitToShow(ledger: Ledger, messages: readonly Event[]): ObservedMessage[] {
-  const isForgotten = (event?: Event) =>
-    !!event && (!event.body || isSilenced(ledger, event.key ?? ""));
-  return messages
-    .filter(
-      (event, index) =>
-        !isForgotten(event) && !(event.role === "assistant" && isForgotten(messages[index - 1])),
-    )
-    .filter((event) => isLive(event, "message.observed"))
-    .filter((message) => isSpoken(message) && message.learn !== false)
-    .filter(({ id, key = "" }) => latestRevision(revisionsOf(ledger, key))?.id === id);
-}
-
-const latestSummary = (
-  ledger: Ledger,
-  conversationKey: string,
-): Live<"conversation.summarised"> | undefined =>
-  latestRevision(
-    ledger.derivedFrom(conversationKey).filter((event) => isLive(event, "conversation.summarised")),
+/** Its key names the very revisions that it reads, and becomes the summary's key. */
+const summaryJob = (conversationKey: string, messages: readonly (Event | undefined)[]): Job =>
+  jobOn(
+    "summarise",
+    conversationKey,
+    messages.map((message) => message?.id),
   );
 
-/** Nothing, once a message that it rests on has been edited, or outdated since it was written. */
+const summariesOf = (ledger: Ledger, conversationKey: string) =>
+  ledger.derivedFrom(conversationKey).filter((event) => is(event, "conversation.summarised"));
+
+const latestSummary = (ledger: Ledger, conversationKey: string): Summary | undefined =>
+  latestRevision(
+    summariesOf(ledger, conversationKey).filter((event) =>
+      isLive(event, "conversation.summarised"),
+    ),
+  );
+
+/** Whether none of its messages has since been edited or outdated. */
+function holds(ledger: Ledger, { key, from = [] }: Summary, memories: Memories): boolean {
+  const [conversationKey = "", ...messageKeys] = from;
+  const messages = messageKeys.map((each) => latestRevision(revisionsOf(ledger, each)));
+  return (
+    summaryJob(conversationKey, messages).key === key &&
+    !messageKeys.some((each) => memories.outdates(each))
+  );
+}
+
 export function summaryOf(
   ledger: Ledger,
   conversationKey: string,
   memories: Memories,
 ): string | undefined {
   const summary = latestSummary(ledger, conversationKey);
-  const hasChanged = (key: string) =>
-    memories.outdates(key) ||
-    revisionsOf(ledger, key).some(({ seq, revision }) => revision && seq > summary!.seq);
-  return !summary || summary.from?.slice(1).some(hasChanged)
-    ? undefined
-    : summary.body.text || undefined;
+  return summary && holds(ledger, summary, memories) ? summary.body.text || undefined : undefined;
+}
+
+/** The conversations whose summaries an event may have made due. */
+export function conversationsTouched(ledger: Ledger, event: Event, memories: Memories): string[] {
+  if (is(event, "message.observed")) return event.parent ? [event.parent] : [];
+  // A summary that comes from another store may be of messages that have changed in this one.
+  if (is(event, "conversation.summarised")) return event.from?.slice(0, 1) ?? [];
+  return (event.links ?? [])
+    .filter(({ kind }) => kind !== "contradiction")
+    .flatMap(({ older }) => ledger.byId(older, "memory.saved") ?? [])
+    .flatMap((memory) => memories.family(memory).members)
+    .flatMap(({ from = [] }) => from.filter((key) => memories.outdates(key)))
+    .flatMap((key) => revisionsOf(ledger, key)[0]?.parent ?? []);
 }
 
 export interface SummaryTask {
@@ -76,38 +78,33 @@ export function summaryTask(
   isAskedFor: boolean,
 ): SummaryTask | undefined {
   const description = descriptionOf(ledger, conversationKey);
+  if (!description) return undefined;
   const summary = latestSummary(ledger, conversationKey);
-  const recent = ledger
-    .children(conversationKey, WINDOW)
-    .filter((event) => is(event, "message.observed"));
+  const recent = firstSayings(ledger.children(conversationKey, WINDOW));
   const fresh = recent.filter(({ seq }) => seq > (summary?.seq ?? 0)).length;
   const hasGrown = fresh >= Math.min(GROWTH, Math.max(2, recent.length - fresh));
-  if (!description || !(hasGrown || isAskedFor)) return undefined;
+  const isStale = summary !== undefined && !holds(ledger, summary, memories);
+  if (!hasGrown && !isStale && !isAskedFor) return undefined;
 
-  const messages = fitToShow(ledger, recent).filter(({ key = "" }) => !memories.outdates(key));
-  const job = jobOn(
-    "summarise",
-    conversationKey,
-    messages.map(({ id }) => id),
-  );
+  const messages = fitToShow(ledger, recent, (key) => memories.outdates(key));
+  const job = summaryJob(conversationKey, messages);
   if (messages.length === 0 || receiptOf(ledger, job.key)) return undefined;
   return { job, title: description.body.title && withoutSecrets(description.body.title), messages };
 }
 
+/** Drops a summary of messages that were forgotten or edited while it was being written. */
 export const recordSummary =
   ({ job, messages }: SummaryTask, summariser: string, text: string): Decider<void> =>
   (ledger, circumstances) => {
-    const keys = messages.map(({ key = "" }) => key);
-    const isStale = keys.some(
-      (key) => revisionsOf(ledger, key).length === 0 || isSilenced(ledger, key),
-    );
-    if (isStale || receiptOf(ledger, job.key)) return nothingToWrite(undefined);
+    const isCurrent = messages.every((message) => isStillShown(ledger, message));
+    if (!isCurrent || receiptOf(ledger, job.key)) return nothingToWrite(undefined);
     const summary = {
       type: "conversation.summarised",
       id: circumstances.newId(),
       origin: "engine",
-      revision: (latestSummary(ledger, job.subject)?.revision ?? 0) + 1,
-      from: [job.subject, ...keys],
+      key: job.key,
+      revision: (latestRevision(summariesOf(ledger, job.subject))?.revision ?? 0) + 1,
+      from: [job.subject, ...messages.map(({ key = "" }) => key)],
       body: { text, summariser },
     } as const;
     return { events: [summary, receipt(job, circumstances)], reply: () => undefined };

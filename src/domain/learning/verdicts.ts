@@ -6,10 +6,12 @@ import { matches } from "../filter.ts";
 import { Memories, type SavedMemory } from "../memory.ts";
 import type { Claim, Verdict } from "../ports/learning.ts";
 import { DAWN, endOf, startOf } from "../time.ts";
-import { defined } from "../values.ts";
-import { isUnfinished, jobFor, receipt } from "./jobs.ts";
+import type { Ledger } from "../ledger.ts";
+import { defined, unique } from "../values.ts";
+import { isAnyErased, isUnfinished, jobFor, receipt } from "./jobs.ts";
 
-export interface Ruling extends Pick<Verdict, "kind" | "reason"> {
+export interface Ruling extends Pick<Verdict, "reason"> {
+  readonly kind: Exclude<Verdict["kind"], "unrelated">;
   /** The id of the memory that the new one was compared with. */
   readonly other: string;
 }
@@ -20,40 +22,76 @@ export function claimOf({ origin, from, body }: SavedMemory): Claim {
   return defined({ text, kind, saidAt, occurredAt, validFrom, validTo, isImported });
 }
 
-/** Records a judge's rulings. Those about memories erased or retired in the meantime are dropped. */
+export interface Judgement {
+  readonly judge: string;
+  /** The ids of the memories that the judge was shown. Any reason may quote them. */
+  readonly candidates: readonly string[];
+  readonly rulings: readonly Ruling[];
+}
+
+/**
+ * Records a judge's rulings, except those about memories that were retired in the meantime. If a
+ * candidate was erased, the job stays pending.
+ */
 export const recordVerdicts =
-  (memory: SavedMemory, judge: string, rulings: readonly Ruling[]): Decider<void> =>
+  (memory: SavedMemory, { judge, candidates, rulings }: Judgement): Decider<void> =>
   (ledger, circumstances) => {
     const job = jobFor(memory);
-    if (!job || !isUnfinished(ledger, memory)) return nothingToWrite(undefined);
+    const own = savedWithId(ledger, memory.id);
+    if (!job || !own || !isUnfinished(ledger, memory)) return nothingToWrite(undefined);
+    if (rulings.length > 0 && isAnyErased(ledger, candidates)) return nothingToWrite(undefined);
     const memories = new Memories(ledger, circumstances.now);
-    const own = ledger.byId(memory.id, "memory.saved");
 
     const drafts: Draft[] = [];
     const retired = new Set<SavedMemory>();
     for (const { other: id, kind: proposed, reason } of rulings) {
-      const other = ledger.byId(id, "memory.saved");
-      if (proposed === "unrelated" || !own || !other || own === other) continue;
-      if (!isLive(own, "memory.saved") || !isLive(other, "memory.saved")) continue;
+      const other = savedWithId(ledger, id);
+      if (!other || other === own) continue;
       const [older, newer] = byRank(own, other) < 0 ? [own, other] : [other, own];
       if (retired.has(older) || retired.has(newer)) continue;
       const kind = allowedKind(proposed, older, newer, memories);
       if (!kind) continue;
       if (kind !== "contradiction") retired.add(older);
+      const successor = kind === "update" ? nextVersion(older, newer, memories) : newer;
       drafts.push({
         type: "memory.linked",
         id: circumstances.newId(),
         origin: "engine",
-        links: [{ kind, newer: newer.id, older: older.id }],
-        from: [newer.id, older.id],
+        links: [{ kind, newer: successor.id, older: older.id }],
+        from: unique([successor.id, newer.id, older.id]),
         body: { judge, reason },
       });
     }
     return { events: [...drafts, receipt(job, circumstances)], reply: () => undefined };
   };
 
+function savedWithId(ledger: Ledger, id: string): SavedMemory | undefined {
+  const member = ledger.byId(id, "memory.saved");
+  return member && isLive(member, "memory.saved") ? member : undefined;
+}
+
+/**
+ * An import is read newest first, so an old fact is judged against the current one. It ended when
+ * the first version after it began, which is found by going back along the updates.
+ */
+function nextVersion(older: SavedMemory, newer: SavedMemory, memories: Memories): SavedMemory {
+  const family = memories.family(newer);
+  const [previous, ...others] = family
+    .absorbed(newer)
+    .flatMap((copy) => family.retiredBy(copy))
+    .flatMap((edge) => (edge.kind === "update" ? [edge.older] : []));
+  const isBetween =
+    previous !== undefined &&
+    others.length === 0 &&
+    isLive(previous, "memory.saved") &&
+    byRank(older, previous) < 0 &&
+    follows(previous, older) &&
+    !memories.family(older).absorbed(older).some(isUserMade);
+  return isBetween ? nextVersion(older, previous, memories) : newer;
+}
+
 function allowedKind(
-  proposed: "duplicate" | "update" | "contradiction",
+  proposed: Ruling["kind"],
   older: SavedMemory,
   newer: SavedMemory,
   memories: Memories,
@@ -65,10 +103,12 @@ function allowedKind(
 
   if (proposed === "duplicate") {
     // A copy of what the user corrected is linked all the same, so that the correction reaches it.
-    const isOpen = (member: SavedMemory) => !isRetired(member) || wasCorrected(memories, member);
+    const isOpen = (member: SavedMemory, copy: SavedMemory) =>
+      !isRetired(member) || correctionReaches(memories, member, copy);
     // A filter on the older one's labels must go on finding the fact.
     const keepsLabels = matches(newer.body, { metadata: older.body.metadata });
-    return isOpen(older) && isOpen(newer) && keepsLabels && !isProtected ? "duplicate" : undefined;
+    const mayLink = isOpen(older, newer) && isOpen(newer, older) && keepsLabels && !isProtected;
+    return mayLink ? "duplicate" : undefined;
   }
   if (isRetired(older) || isRetired(newer)) return undefined;
   const mayRetire =
@@ -76,18 +116,32 @@ function allowedKind(
   return proposed === "update" && mayRetire ? "update" : "contradiction";
 }
 
-export const wasCorrected = (memories: Memories, member: SavedMemory): boolean =>
+/** What was wrong stays wrong. What merely changed can change back, so a later copy is free of it. */
+export const correctionReaches = (
+  memories: Memories,
+  corrected: SavedMemory,
+  copy: SavedMemory,
+): boolean =>
   memories
-    .family(member)
-    .retirements(member)
-    .some((edge) => replaces(edge) && isUserMade(edge.newer));
+    .family(corrected)
+    .retirements(corrected)
+    .filter((edge) => replaces(edge) && isUserMade(edge.newer))
+    .some(({ kind, newer }) => kind === "correction" || byRank(copy, newer) < 0);
 
-/** Whether the times say that one came after the other, and does not claim the other's period. */
-function follows({ body: newer }: SavedMemory, { body: older }: SavedMemory): boolean {
-  if (newer.rank === DAWN) return false;
-  if (newer.validFrom && older.saidAt && endOf(newer.validFrom) <= startOf(older.saidAt))
+/** Whether the times say that one came after the other, and neither claims the other's period. */
+function follows(newer: SavedMemory, older: SavedMemory): boolean {
+  const [later, earlier] = [newer.body, older.body];
+  if (later.rank === DAWN) return false;
+  if (later.validFrom && earlier.saidAt && endOf(later.validFrom) <= startOf(earlier.saidAt))
     return false;
-  if (newer.rank !== older.rank) return true;
-  const [later, earlier] = [newer.sources?.[0], older.sources?.[0]];
-  return later !== undefined && later.conversation === earlier?.conversation;
+  // "Since 2019" ranks a statement low, but it speaks for every day up to when it was said.
+  if (earlier.validFrom && wasSaidAfter(older, newer)) return false;
+  if (later.rank !== earlier.rank) return true;
+  const conversation = later.sources?.[0]?.conversation;
+  return conversation !== undefined && conversation === earlier.sources?.[0]?.conversation;
+}
+
+function wasSaidAfter(one: SavedMemory, other: SavedMemory): boolean {
+  const timeOf = ({ at, body }: SavedMemory) => startOf(body.saidAt ?? at);
+  return (timeOf(one) - timeOf(other) || (one.body.turn ?? 0) - (other.body.turn ?? 0)) > 0;
 }

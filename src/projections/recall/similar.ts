@@ -1,6 +1,7 @@
 import { isLive } from "../../domain/events.ts";
 import { Memories, type SavedMemory } from "../../domain/memory.ts";
 import { chunksOf } from "../../domain/values.ts";
+import type { LexicalIndex, LexicalSnapshot } from "../lexical/index.ts";
 import type { LogView } from "../log-view.ts";
 import type { ScopeProjections } from "../scope-projections.ts";
 import { ROW } from "../segments/segment.ts";
@@ -8,8 +9,12 @@ import { queryOfWords } from "./query.ts";
 import { Ranking } from "./ranking.ts";
 
 export const MAX_SIMILAR = 8;
-/** How many rows each kind of evidence proposes. A memory further down is not similar. */
-const DEPTH = 48;
+/**
+ * How many rows each kind of evidence proposes. Retired versions and other authors' memories can
+ * fill the first, and then it looks further. A memory below the last is not similar.
+ */
+const DEPTHS = [48, 512];
+const RECENT = 24;
 
 export interface Likeness {
   readonly text: string;
@@ -24,29 +29,69 @@ export async function similarMemories(
   { lexical, vectors }: ScopeProjections,
   view: LogView,
   { text, like, now, isEligible }: Likeness,
+  signal: AbortSignal,
 ): Promise<{ memory: SavedMemory; similarity: number | undefined }[]> {
   const similarities = like === undefined ? undefined : await vectors?.searchLike(like);
-  const snapshot = await lexical.snapshot();
+  const snapshot = await withEveryMemory(lexical, view, signal);
   const { kinds } = snapshot.catalog;
   const ranking = new Ranking(queryOfWords(text), snapshot, similarities);
-  const { ranked } = ranking.candidates(
-    DEPTH,
-    (seq) => kinds[seq] === ROW.memory && seq < (like ?? Infinity),
-  );
 
-  const found: SavedMemory[] = [];
-  for (const batch of chunksOf(ranked, MAX_SIMILAR)) {
-    const events = await view.at(batch.map(({ seq }) => seq));
-    const eligible = await view.ask((ledger) => {
-      const memories = new Memories(ledger, now);
-      return events
-        .filter((event) => isLive(event, "memory.saved"))
-        .filter((memory) => isEligible(memories, memory));
-    });
-    if (found.push(...eligible) >= MAX_SIMILAR) break;
+  const seen = new Set<number>();
+  const isUnseen = (seq: number) =>
+    kinds[seq] === ROW.memory && seq < (like ?? Infinity) && !seen.has(seq);
+  const found = new Set<SavedMemory>();
+  const consider = async (seqs: readonly number[]) => {
+    for (const batch of chunksOf(seqs, MAX_SIMILAR)) {
+      if (found.size >= MAX_SIMILAR) return;
+      const events = await view.at(batch);
+      const eligible = await view.ask((ledger) => {
+        const memories = new Memories(ledger, now);
+        return events
+          .filter((event) => isLive(event, "memory.saved"))
+          .flatMap((memory) => withItsStandIn(memories, memory))
+          .filter((memory) => memory.seq < (like ?? Infinity) && isEligible(memories, memory));
+      });
+      for (const seq of batch) seen.add(seq);
+      for (const memory of eligible) found.add(memory);
+    }
+  };
+
+  for (const depth of DEPTHS) {
+    const { ranked, isExhaustive } = ranking.candidates(depth, isUnseen);
+    await consider(ranked.map(({ seq }) => seq));
+    if (found.size >= MAX_SIMILAR || isExhaustive) break;
   }
-  return found.slice(0, MAX_SIMILAR).map((memory) => {
+  // "I moved to Bergen" shares no word with "I live in Oslo", so without meaning, recency serves.
+  if (like !== undefined && !similarities && found.size < MAX_SIMILAR) {
+    await consider(latestBefore(like, isUnseen));
+  }
+
+  return [...found].slice(0, MAX_SIMILAR).map((memory) => {
     const cosine = similarities?.cosines[memory.seq] ?? NaN;
     return { memory, similarity: Number.isNaN(cosine) ? undefined : Math.min(cosine, 1) };
   });
+}
+
+/** A retired copy that matches leads to the one that stands for it, however that is worded. */
+const withItsStandIn = (memories: Memories, memory: SavedMemory): SavedMemory[] =>
+  [memories.family(memory).representative(memory), memory].filter((copy) =>
+    isLive(copy, "memory.saved"),
+  );
+
+/** A verdict is given once, so it waits for an index that is behind, as after a large import. */
+async function withEveryMemory(
+  lexical: LexicalIndex,
+  { head }: LogView,
+  signal: AbortSignal,
+): Promise<LexicalSnapshot> {
+  const snapshot = await lexical.snapshot();
+  if (snapshot.indexed.memories >= head.memories) return snapshot;
+  while (!(await lexical.step(signal))) signal.throwIfAborted();
+  return lexical.snapshot();
+}
+
+function latestBefore(end: number, isWanted: (seq: number) => boolean): number[] {
+  const seqs: number[] = [];
+  for (let seq = end - 1; seq > 0 && seqs.length < RECENT; seq--) if (isWanted(seq)) seqs.push(seq);
+  return seqs;
 }
