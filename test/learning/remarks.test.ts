@@ -109,3 +109,20 @@ it("keeps authors apart in verdicts, corrections and erasures", async () => {
   expect((await say(ana, "Forget Bergen.", { author: "ana" })).erased).toEqual([]);
   expect(await currentTexts(ana)).toEqual(["My home is Bergen.", "My home is Bodø."]);
 });
+
+it("keeps a fact that an edit reworded when its other source is edited away", async () => {
+  const { ana } = await openScripted();
+  await say(ana, "No, my home is Oslo.", { id: "first" });
+  await say(ana, OSLO, { id: "second" });
+  await say(ana, OSLO, { id: "first" });
+  await say(ana, "Thanks.", { id: "second" });
+  expect(await currentTexts(ana)).toEqual([OSLO]);
+});
+
+it("does not bring back a corrected fact when its message is edited", async () => {
+  const { ana } = await openScripted();
+  const { saved } = await say(ana, "No, my home is Oslo.", { id: "m" });
+  await ana.correct(saved[0].id, "Lives on a boat");
+  await say(ana, `${OSLO} ${REX}`, { id: "m" });
+  expect(await currentTexts(ana)).toEqual(["Lives on a boat", REX]);
+});

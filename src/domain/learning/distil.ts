@@ -12,7 +12,7 @@ import { isUserMade } from "../family.ts";
 import { Erasure } from "../head.ts";
 import { keyOf } from "../keys.ts";
 import type { Ledger } from "../ledger.ts";
-import { Memories } from "../memory.ts";
+import { Memories, type SavedMemory } from "../memory.ts";
 import type { Fact } from "../ports/learning.ts";
 import { isUnfinished, jobFor, receipt } from "./jobs.ts";
 import { isStillShown } from "./turns.ts";
@@ -45,15 +45,7 @@ export const recordDistilled =
     if (!job || !isUnfinished(ledger, message)) return nothingToWrite(undefined);
     if (!before.every((turn) => isStillShown(ledger, turn))) return nothingToWrite(undefined);
 
-    // What an earlier revision said already has its memory, which may since have been corrected.
-    const memories = new Memories(ledger, circumstances.now);
-    const known = new Set(
-      ledger
-        .derivedFrom(job.subject)
-        .filter((event) => isLive(event, "memory.saved"))
-        .filter((saved) => !memories.family(saved).isWithdrawn(saved))
-        .map(({ body }) => body.text),
-    );
+    const known = factsAccountedFor(message, ledger, circumstances);
     const drafts = facts.flatMap((fact, position) => {
       if (known.has(fact.text)) return [];
       known.add(fact.text);
@@ -78,6 +70,27 @@ export const recordDistilled =
       reply: () => undefined,
     };
   };
+
+/**
+ * What earlier revisions gave that must not be saved again: it still rests on words in the message,
+ * or has been replaced since. A fact that was only reworded is saved anew, with its new evidence.
+ */
+function factsAccountedFor(
+  { key = "", body: { content } }: ObservedMessage,
+  ledger: Ledger,
+  { now }: Circumstances,
+): Set<string> {
+  const memories = new Memories(ledger, now);
+  const isAccountedFor = (memory: SavedMemory) => {
+    const family = memories.family(memory);
+    const standing = family.representative(memory);
+    if (family.isRetired(standing)) return !family.isWithdrawn(standing);
+    const { sources = [] } = memory.body;
+    return sources.some(({ quote }) => !quote || content.includes(quote));
+  };
+  const saved = ledger.derivedFrom(key).filter((event) => isLive(event, "memory.saved"));
+  return new Set(saved.filter(isAccountedFor).map(({ body }) => body.text));
+}
 
 function draftFact(
   { key = "", seq, revision, origin, body: message }: ObservedMessage,
