@@ -1,12 +1,11 @@
-import { execFile } from "node:child_process";
 import { createWriteStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
-import type { Benchmark } from "./measure.ts";
+import { type Benchmark, inOwnProcess } from "./measure.ts";
 import { proseFrom } from "./prose.ts";
+
+type Measured = "indexed" | "importSeconds" | "idleSeconds" | "peakBytes";
 
 const EXPORT_BYTES = 500 * 2 ** 20;
 
@@ -16,14 +15,9 @@ export const importing: Benchmark = async function* (scratch) {
   const written = { messages: 0 };
   await pipeline(claudeExport(written), createWriteStream(file));
 
-  const script = fileURLToPath(new URL("import-one.ts", import.meta.url));
-  const { stdout } = await promisify(execFile)(process.execPath, [
-    ...process.execArgv,
-    script,
-    file,
-    store,
-  ]);
-  const { indexed, importSeconds, idleSeconds, peakBytes } = JSON.parse(stdout);
+  const { indexed, importSeconds, idleSeconds, peakBytes } = await inOwnProcess<
+    Record<Measured, number>
+  >("import-one.ts", file, store);
   if (indexed !== written.messages)
     throw new Error(`${indexed} of ${written.messages} messages were indexed`);
 

@@ -6,8 +6,9 @@ import { importing } from "./importing.ts";
 import { learning } from "./learning.ts";
 import type { Benchmark } from "./measure.ts";
 import { opening } from "./opening.ts";
+import { recovery } from "./recovery.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { opening, importing, learning };
+const BENCHMARKS: Record<string, Benchmark> = { opening, importing, learning, recovery };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.filter((name) => !Object.hasOwn(BENCHMARKS, name));

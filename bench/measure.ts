@@ -1,3 +1,7 @@
+import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+
 export interface Figure {
   what: string;
   value: number;
@@ -18,4 +22,15 @@ export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;
   return (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
+}
+
+/** Runs a script from this folder, and resolves to the JSON that it prints. */
+export async function inOwnProcess<Result>(script: string, ...args: string[]): Promise<Result> {
+  const path = fileURLToPath(new URL(script, import.meta.url));
+  const { stdout } = await promisify(execFile)(process.execPath, [
+    ...process.execArgv,
+    path,
+    ...args,
+  ]);
+  return JSON.parse(stdout);
 }

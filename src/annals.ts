@@ -1,10 +1,20 @@
 import type { Runtime } from "./actors/runtime.ts";
 import { pagesOfStreams } from "./actors/upkeep.ts";
+import { type Audit, audit } from "./auditing.ts";
+import {
+  backup,
+  logOf,
+  repair,
+  type RepairReport,
+  restore,
+  type RestoreReport,
+} from "./backups.ts";
 import type { Forgotten } from "./domain/commands/forget.ts";
 import { rethrow } from "./domain/errors.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
+import type { ByteSource } from "./domain/ports/archive.ts";
 import { checked, INPUTS, Keys } from "./inputs.ts";
-import type { ScopesOptions } from "./options.ts";
+import type { AuditOptions, BackupOptions, RestoreOptions, ScopesOptions } from "./options.ts";
 import { badCursor, DEFAULT_PAGE_SIZE, everyItem, type Page } from "./projections/browse/page.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
 import type { ScopeHost } from "./scope-access.ts";
@@ -84,6 +94,50 @@ export class Annals implements AsyncDisposable {
   subscribe(listener: Listener): () => void {
     checked(INPUTS.listener, listener, "listener");
     return this.#subscriptions.add(listener, this.#runtime.services.store.log);
+  }
+
+  /**
+   * Verifies every chain, digest and erasure, and compares the projections with a fresh replay. A
+   * scope whose log is damaged takes no writes from then on, until an audit of it passes.
+   *
+   * @example
+   * const { ok, head } = await annals.audit({ head: savedLastTime });
+   */
+  async audit(options: AuditOptions = {}): Promise<Audit> {
+    return audit(this.#runtime, checked(INPUTS.audit, options, "options")).catch(rethrow);
+  }
+
+  /** The log as a file of JSON Lines, not encrypted, for `auditLog` and `openLog` to read anywhere. */
+  log(options: { scope?: ScopeKeys } = {}): ReadableStream<Uint8Array> {
+    return logOf(this.#host, checked(INPUTS.log, options, "options").scope);
+  }
+
+  /**
+   * The log as one file in the age format. Writes may go on meanwhile.
+   *
+   * @example
+   * await writeFile("memory.age", annals.backup({ passphrase }));
+   */
+  backup(options: BackupOptions): ReadableStream<Uint8Array> {
+    return backup(this.#host, checked(INPUTS.backup, options, "options"));
+  }
+
+  /** Verifies a backup whole, then merges it in, each scope all at once. It overwrites nothing. */
+  async restore(source: ByteSource, options: RestoreOptions): Promise<RestoreReport> {
+    return restore(
+      this.#host,
+      checked(INPUTS.bytes, source, "source"),
+      checked(INPUTS.restore, options, "options"),
+    );
+  }
+
+  /** Rebuilds each damaged scope from a backup and its own sound events, and keeps the original. */
+  async repair(source: ByteSource, options: RestoreOptions): Promise<RepairReport> {
+    return repair(
+      this.#host,
+      checked(INPUTS.bytes, source, "source"),
+      checked(INPUTS.restore, options, "options"),
+    );
   }
 
   /** Drops every index and table, and builds them again from the log. */

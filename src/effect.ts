@@ -25,10 +25,12 @@ export interface AnnalsScope extends Lifted<Plain.Scope> {
 
 export interface AnnalsService extends Pick<
   Lifted<Plain.Annals>,
-  "scopes" | "forgetScopes" | "idle" | "rebuild"
+  "scopes" | "forgetScopes" | "idle" | "rebuild" | "audit" | "restore" | "repair"
 > {
   /** Keys that are not valid fail the first operation on the scope. */
   scope(keys: Plain.ScopeKeys): AnnalsScope;
+  log(options?: { scope?: Plain.ScopeKeys }): Stream.Stream<Uint8Array, AnnalsError>;
+  backup(options: Plain.BackupOptions): Stream.Stream<Uint8Array, AnnalsError>;
   /** New events in every scope. */
   readonly events: Stream.Stream<Plain.LogEvent, AnnalsError>;
 }
@@ -61,6 +63,13 @@ const serviceOf = (annals: Plain.Annals): AnnalsService => ({
   forgetScopes: (match) => attempt(() => annals.forgetScopes(match)),
   idle: () => attempt(() => annals.idle()),
   rebuild: () => attempt(() => annals.rebuild()),
+  audit: (options) => attempt(() => annals.audit(options)),
+  log: (options) => bytesOf(() => annals.log(options)),
+  backup: (options) => bytesOf(() => annals.backup(options)),
+  restore: (source, options) =>
+    attempt((signal) => annals.restore(source, interruptible(options, signal))),
+  repair: (source, options) =>
+    attempt((signal) => annals.repair(source, interruptible(options, signal))),
   events: Stream.callback<Plain.LogEvent, AnnalsError>((queue) =>
     Effect.acquireRelease(
       attempt(async () => annals.subscribe((event) => Queue.offerUnsafe(queue, event))),
@@ -97,21 +106,30 @@ const scopeOf = (scope: () => Plain.Scope): AnnalsScope => ({
   forgetMessage: (...args) => attempt(() => scope().forgetMessage(...args)),
   forgetConversation: (...args) => attempt(() => scope().forgetConversation(...args)),
   forgetAll: () => attempt(() => scope().forgetAll()),
-  // Interrupting the Effect cancels the import.
+  replay: (...args) => attempt(() => scope().replay(...args)),
+  diff: (...args) => attempt(() => scope().diff(...args)),
   import: (sources, options = {}) =>
-    attempt((interrupted) => {
-      const signal = options.signal ? AbortSignal.any([options.signal, interrupted]) : interrupted;
-      return scope().import(sources, { ...options, signal });
-    }),
-  export: (options) =>
-    Stream.unwrap(
-      Effect.map(
-        attempt(async () => scope().export(options)),
-        (bytes) =>
-          Stream.fromReadableStream({
-            evaluate: () => bytes,
-            onError: (cause) => toAnnalsError(cause),
-          }),
-      ),
-    ),
+    attempt((signal) => scope().import(sources, interruptible(options, signal))),
+  export: (options) => bytesOf(() => scope().export(options)),
 });
+
+/** Interrupting the Effect cancels the call, as its own signal does. */
+const interruptible = <Options extends { signal?: AbortSignal | undefined }>(
+  options: Options,
+  interrupted: AbortSignal,
+): Options => ({
+  ...options,
+  signal: options.signal ? AbortSignal.any([options.signal, interrupted]) : interrupted,
+});
+
+const bytesOf = (open: () => ReadableStream<Uint8Array>): Stream.Stream<Uint8Array, AnnalsError> =>
+  Stream.unwrap(
+    Effect.map(
+      attempt(async () => open()),
+      (bytes) =>
+        Stream.fromReadableStream({
+          evaluate: () => bytes,
+          onError: (cause) => toAnnalsError(cause),
+        }),
+    ),
+  );

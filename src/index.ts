@@ -1,7 +1,10 @@
 import type { Annals } from "./annals.ts";
+import type { Audit } from "./auditing.ts";
+import type { ByteSource } from "./domain/ports/archive.ts";
 import { nodePlatform } from "./node-platform.ts";
+import { auditLogOn, openLogOn } from "./offline.ts";
 import { openOn } from "./open.ts";
-import type { OpenOptions } from "./options.ts";
+import type { AuditOptions, LogFileOptions, OpenOptions } from "./options.ts";
 
 /**
  * Opens a store, creating it if need be.
@@ -16,10 +19,28 @@ import type { OpenOptions } from "./options.ts";
 export const openAnnals = (options: OpenOptions = {}): Promise<Annals> =>
   openOn(nodePlatform, options);
 
+/**
+ * Opens a log file or a backup in memory, to read and replay with no store. Nothing done to it is kept.
+ *
+ * @example
+ * const annals = await openLog("annals.log.jsonl");
+ * const { memories } = await annals.scope({ user: "ana" }).replay({ seq: 120 });
+ */
+export const openLog = (source: ByteSource, options: LogFileOptions = {}): Promise<Annals> =>
+  openLogOn(nodePlatform, source, options);
+
+/** Audits a log file or a backup, with no store. */
+export const auditLog = (
+  source: ByteSource,
+  options: LogFileOptions & AuditOptions = {},
+): Promise<Audit> => auditLogOn(nodePlatform, source, options);
+
 export { memoryStore } from "./adapters/stores/memory.ts";
 export { AnnalsError, type ErrorCode } from "./domain/errors.ts";
 
 export type { Annals } from "./annals.ts";
+export type { Audit, Problem } from "./auditing.ts";
+export type { RepairReport, RestoreProgress, RestoreReport } from "./backups.ts";
 export type { Forgotten } from "./domain/commands/forget.ts";
 export type { Conversation, Message } from "./domain/conversation.ts";
 export type { Filter } from "./domain/filter.ts";
@@ -28,6 +49,7 @@ export type { Outcome } from "./domain/learning/outcome.ts";
 export type { Profile } from "./domain/learning/profile.ts";
 export type { Limits } from "./domain/limits.ts";
 export type { Memory } from "./domain/memory.ts";
+export type { ByteSource } from "./domain/ports/archive.ts";
 export type { Clock } from "./domain/ports/clock.ts";
 export type { DownloadProgress, Embedder } from "./domain/ports/embedder.ts";
 export type { ImportProblem, ImportSource } from "./domain/ports/importer.ts";
@@ -38,7 +60,13 @@ export type { ImportProgress, ImportReport } from "./importing/report.ts";
 export type { FailedJob, Jobs } from "./jobs.ts";
 export type * from "./options.ts";
 export type { Page, Paging } from "./projections/browse/page.ts";
-export type { ConversationInfo, Entity, ListOptions } from "./projections/browse/reader.ts";
+export type {
+  ConversationInfo,
+  Entity,
+  EventsOptions,
+  ListOptions,
+} from "./projections/browse/reader.ts";
+export type { Difference, Point, State } from "./projections/browse/replay.ts";
 export type { Hit, MemoryHit, PassageHit } from "./projections/recall/gate.ts";
 export type { Recalled } from "./projections/recall/recall.ts";
 export type { Coverage, Progress } from "./projections/scope-projections.ts";

@@ -7,13 +7,14 @@ import * as SchemaTransformation from "effect/SchemaTransformation";
 import { AnnalsError } from "./domain/errors.ts";
 import { type Metadata, Role, Time } from "./domain/events.ts";
 import { DEFAULT_LIMITS } from "./domain/limits.ts";
+import type { ByteSource } from "./domain/ports/archive.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import type { Embedder } from "./domain/ports/embedder.ts";
 import type { Extractor, Judge, Model, Summariser } from "./domain/ports/learning.ts";
 import type { Store } from "./domain/ports/store.ts";
 import { cleanText, quoted } from "./domain/text.ts";
 import { isPlainObject } from "./domain/values.ts";
-import type { ContextOptions, ImportOptions, OpenOptions } from "./options.ts";
+import type { ContextOptions, ImportOptions, OpenOptions, RestoreOptions } from "./options.ts";
 
 const { Array: List, Boolean: Flag, Literals, Struct, optional } = Schema;
 
@@ -99,6 +100,13 @@ const Message = Struct({
       content.trim() !== "" || attachments.length > 0 || "Expected some content, and it is empty",
   ),
 );
+
+const Signal = optional(
+  satisfying<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal),
+);
+const Position = Schema.Int.check(Schema.isGreaterThanOrEqualTo(0));
+const Passphrase = Schema.String.check(Schema.isNonEmpty());
+const auditing = { scope: optional(Keys), head: optional(Schema.String) };
 
 const step = <Step>(...methods: string[]) =>
   optional(
@@ -198,13 +206,42 @@ export const INPUTS = {
     url: optional(AnyText),
     at: optional(Time),
   }),
+  events: Struct({
+    ...paging,
+    after: optional(Position),
+    type: optional(Name),
+    since: optional(Time),
+    until: optional(Time),
+  }),
+  point: Struct({ seq: optional(Position), at: optional(Time) }),
+  audit: Struct(auditing),
+  log: Struct({ scope: optional(Keys) }),
+  backup: Struct({
+    passphrase: Passphrase,
+    scope: optional(Keys),
+    workFactor: optional(Schema.Int.check(Schema.isBetween({ minimum: 10, maximum: 20 }))),
+  }),
+  restore: Struct({
+    passphrase: Passphrase,
+    onProgress: callback<RestoreOptions["onProgress"]>(),
+    signal: Signal,
+    wait: optional(Flag),
+  }),
+  logFile: Struct({ passphrase: optional(Passphrase) }),
+  auditLogFile: Struct({ ...auditing, passphrase: optional(Passphrase) }),
+  bytes: satisfying<ByteSource>(
+    "a path, bytes, a Blob or a stream",
+    (value) =>
+      Predicate.isString(value) ||
+      value instanceof Uint8Array ||
+      value instanceof Blob ||
+      Predicate.hasProperty(value, Symbol.asyncIterator),
+  ),
   forget: Struct({ sources: optional(Flag) }),
   sources: satisfying<readonly never[]>("an array of paths, Blobs or streams", Array.isArray),
   import: Struct({
     onProgress: callback<ImportOptions["onProgress"]>(),
-    signal: optional(
-      satisfying<AbortSignal>("an AbortSignal", (value) => value instanceof AbortSignal),
-    ),
+    signal: Signal,
     reviveForgotten: optional(Flag),
   }),
   export: Struct({ format: optional(Literals(["jsonl", "markdown"])) }),

@@ -1,7 +1,9 @@
 /** Node, and Deno through its Node compatibility. */
+import { createReadStream } from "node:fs";
 import { clearTimeout, setTimeout } from "node:timers";
 import { setImmediate } from "node:timers/promises";
 import envPaths from "env-paths";
+import { nodeSpool } from "./adapters/backups/node-spool.ts";
 import { DEFAULT_MODEL, onDeviceEmbedder } from "./adapters/embedders/on-device.ts";
 import { openSqliteStore } from "./adapters/stores/sqlite/index.ts";
 import { AnnalsError } from "./domain/errors.ts";
@@ -34,6 +36,10 @@ export const nodePlatform: Platform = {
     ]);
     yield* createImporter(nodeFiles)(sources, options);
   },
+
+  readFile: (path) => createReadStream(path),
+
+  spool: nodeSpool,
 
   timers: {
     setTimeout(callback, delayMs) {

@@ -4,6 +4,7 @@ import { Runtime, type Timers } from "./actors/runtime.ts";
 import { memoryStore } from "./adapters/stores/memory.ts";
 import { Annals } from "./annals.ts";
 import { DEFAULT_LIMITS } from "./domain/limits.ts";
+import type { Spool } from "./domain/ports/archive.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import type { Embedder } from "./domain/ports/embedder.ts";
 import type { Importer } from "./domain/ports/importer.ts";
@@ -25,6 +26,8 @@ export interface Platform {
     onDownload: OpenOptions["onDownload"],
   ): Embedder & { close(): Promise<void> };
   readonly importer: Importer;
+  readFile(path: string): AsyncIterable<Uint8Array>;
+  spool(): Promise<Spool>;
   readonly timers: Timers;
   breathe(this: void): Promise<void>;
 }
@@ -58,6 +61,7 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
         newId: randomIds(),
         breathe: platform.breathe,
         publish: (stream, keys, events) => subscriptions.publish(stream, keys, events),
+        announce: (stream, written) => subscriptions.announce(store.log, stream, written),
       },
       async release() {
         await Promise.all([onDevice?.close(), store.close()]);
@@ -66,7 +70,7 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
   };
 
   const runtime = await Runtime.start(acquire, hasTimers(clock) ? clock : platform.timers);
-  return new Annals({ runtime, limits, importer: platform.importer }, subscriptions);
+  return new Annals({ runtime, limits, platform }, subscriptions);
 }
 
 const hasTimers = (clock: Clock): clock is Clock & Timers =>

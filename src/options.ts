@@ -1,4 +1,5 @@
 /** What the public API takes. Unknown options are refused, so a privacy flag is never ignored. */
+import type { RestoreProgress } from "./backups.ts";
 import type { Attachment, Metadata, Role } from "./domain/events.ts";
 import type { Filter } from "./domain/filter.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
@@ -130,4 +131,29 @@ export type ScreenInput = { readonly app: string } & Optional<{
   url: string;
   /** The default is now. */
   at: string;
+}>;
+
+export type AuditOptions = Optional<{
+  scope: ScopeKeys;
+  /** From an earlier audit of this store. */
+  head: string;
+}>;
+
+export type BackupOptions = { readonly passphrase: string } & Optional<{
+  /** The default is every scope. */
+  scope: ScopeKeys;
+  /** How slow a passphrase is to guess: scrypt's log N, from 10 to 20. The default is 18. */
+  workFactor: number;
+}>;
+
+export type RestoreOptions = { readonly passphrase: string } & Optional<{
+  onProgress: (progress: RestoreProgress) => void;
+  signal: AbortSignal;
+  /** `false` leaves indexing and pending jobs to the background. */
+  wait: boolean;
+}>;
+
+export type LogFileOptions = Optional<{
+  /** For a backup. */
+  passphrase: string;
 }>;

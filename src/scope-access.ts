@@ -7,9 +7,9 @@ import type { EventType } from "./domain/events.ts";
 import { emptyHead } from "./domain/head.ts";
 import { type ScopeKeys, streamOf } from "./domain/keys.ts";
 import { checkMetadata, type Limits } from "./domain/limits.ts";
-import type { Importer } from "./domain/ports/importer.ts";
 import type { EventLog } from "./domain/ports/store.ts";
 import { typeTag } from "./domain/tags.ts";
+import type { Platform } from "./open.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
 import { recall, type Recalled, type Search } from "./projections/recall/recall.ts";
 import type { Coverage, ScopeProjections } from "./projections/scope-projections.ts";
@@ -18,7 +18,7 @@ import type { Coverage, ScopeProjections } from "./projections/scope-projections
 export interface ScopeHost {
   readonly runtime: Runtime;
   readonly limits: Limits;
-  readonly importer: Importer;
+  readonly platform: Platform;
   /** Aborted when the engine closes. */
   readonly closing: AbortSignal;
 }

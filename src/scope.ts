@@ -28,14 +28,25 @@ import type { ObserveInput, RecallOptions, RememberOptions, ScreenInput } from "
 import { exportLog } from "./projections/browse/export-log.ts";
 import { exportMarkdown } from "./projections/browse/export-markdown.ts";
 import type { Page, Paging } from "./projections/browse/page.ts";
-import type { ConversationInfo, Entity, ListOptions } from "./projections/browse/reader.ts";
+import type {
+  ConversationInfo,
+  Entity,
+  EventsOptions,
+  ListOptions,
+} from "./projections/browse/reader.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
+import {
+  type Difference,
+  difference,
+  type Point,
+  type State,
+} from "./projections/browse/replay.ts";
 import { composeContext, gatherContext, hitsToFill } from "./projections/recall/context.ts";
 import type { Recalled } from "./projections/recall/recall.ts";
 import type { Coverage } from "./projections/scope-projections.ts";
 import { ScopeAccess, type ScopeHost } from "./scope-access.ts";
 import { type LogEvent, logEventOf } from "./subscriptions.ts";
-import { streamOfText } from "./text-stream.ts";
+import { streamOfText } from "./streams.ts";
 
 export interface Observed {
   /** One for each message given, in order. */
@@ -161,11 +172,29 @@ export class Scope {
   }
 
   /** The scope's log, oldest first. */
-  async events(options: Paging = {}): Promise<Page<LogEvent>> {
+  async events(options: EventsOptions = {}): Promise<Page<LogEvent>> {
     const page = await this.#access.read((reader) =>
-      reader.events(checked(INPUTS.paging, options, "options")),
+      reader.events(checked(INPUTS.events, options, "options")),
     );
     return { ...page, items: page.items.map((event) => logEventOf(this.keys, event)) };
+  }
+
+  /**
+   * The scope as it stood just after an event, or at a time. It changes nothing.
+   *
+   * @example
+   * const { memories } = await ana.replay({ at: "2025-06" });
+   */
+  async replay(point: Point = {}): Promise<State> {
+    return this.#access.read((reader) => reader.replay(checked(INPUTS.point, point, "point")));
+  }
+
+  /** What changed between two points. The second is the present unless given. */
+  async diff(from: Point, to: Point = {}): Promise<Difference> {
+    return difference(
+      await this.replay(checked(INPUTS.point, from, "from")),
+      await this.replay(to),
+    );
   }
 
   /**
@@ -310,6 +339,7 @@ export class Scope {
       checked(INPUTS.import, options, "options"),
       {
         ...host,
+        importer: host.platform.importer,
         breathe: host.runtime.services.breathe,
         submit: (command, how) => host.runtime.submit(stream, this.keys, command, how),
       },

@@ -26,16 +26,22 @@ export class Subscriptions {
 
   add(listener: Listener, log: EventLog): () => void {
     const subscription = { listener };
-    this.#stopWatching ??= log.watch?.((stream, after, through) => {
-      this.#inTurn(() => this.#tellOf(log, stream, { after, through })).catch((error: unknown) => {
-        if (this.#stopWatching) report(error);
-      });
-    });
+    this.#stopWatching ??= log.watch?.((stream, after, through) =>
+      this.announce(log, stream, { after, through }),
+    );
     this.#listeners.add(subscription);
     return () => {
       this.#listeners.delete(subscription);
       if (this.#listeners.size === 0) this.close();
     };
+  }
+
+  /** Reads these events from the log and tells of them, soon. */
+  announce(log: EventLog, stream: string, written: Stretch): void {
+    if (this.#listeners.size === 0) return;
+    this.#inTurn(() => this.#tellOf(log, stream, written)).catch((error: unknown) => {
+      if (this.#listeners.size > 0) report(error);
+    });
   }
 
   /** Takes consecutive events of one stream. */

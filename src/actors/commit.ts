@@ -2,6 +2,7 @@ import type { Decision } from "../domain/commands/decision.ts";
 import { type AnnalsError, toAnnalsError } from "../domain/errors.ts";
 import { assertWritable } from "../domain/head.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
+import { damageOf } from "../projections/audit/quarantine.ts";
 import { LogView } from "../projections/log-view.ts";
 import type { Services } from "./services.ts";
 import { type Command, Transaction } from "./transaction.ts";
@@ -36,13 +37,16 @@ export async function commit(
     forErasure: requests.every(({ scrubs }) => scrubs),
   });
   assertWritable(view.head);
+  const damage = await damageOf(store, stream, view.head);
   const transaction = new Transaction(view, clock.now().getTime(), newId);
 
   const outcomes: Outcome[] = [];
   for (const request of requests) {
     let decision: Decision<unknown> | undefined;
     try {
-      decision = await request.command(transaction);
+      const decided = await request.command(transaction);
+      if (damage && !decided.events.every(isErasure)) throw damage;
+      decision = decided;
       const reply = await transaction.apply(decision, request.keys);
       outcomes.push({ request, result: { reply } });
     } catch (cause) {
@@ -62,6 +66,9 @@ export async function commit(
   publish(stream, requests[0]!.keys, transaction.events);
   return outcomes;
 }
+
+const isErasure = (event: Decision<unknown>["events"][number]): boolean =>
+  "type" in event && event.type === "subjects.forgotten";
 
 export function answer({ request, result }: Outcome): void {
   if ("reply" in result) request.resolve(result.reply);

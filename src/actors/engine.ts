@@ -32,6 +32,7 @@ interface Context extends Input {
 type EngineEvent =
   | { type: "scope.needed"; stream: string }
   | { type: "scope.unused"; stream: string }
+  | { type: "scope.replaced"; stream: string }
   | { type: "work.left" }
   | { type: "close" };
 
@@ -125,6 +126,7 @@ export const engineMachine = setup({
           },
           actions: { type: "unload", params: ({ event }) => [event.stream] },
         },
+        "scope.replaced": { actions: { type: "unload", params: ({ event }) => [event.stream] } },
         close: "closing",
       },
       initial: "waiting",

@@ -8,7 +8,7 @@ import type { Learner } from "./learning/learner.ts";
 import type { ScopeActor } from "./scope.ts";
 import type { Services } from "./services.ts";
 import type { Command } from "./transaction.ts";
-import { flush, nextJobStep, pagesOfStreams, sweep } from "./upkeep.ts";
+import { flush, nextJobStep, pagesOfStreams, sweep, writesEnded } from "./upkeep.ts";
 
 export type Timers = Required<Pick<Clock, "setTimeout" | "clearTimeout">>;
 
@@ -78,6 +78,18 @@ export class Runtime {
       if (loaded.get(stream)?.getSnapshot().status !== "active") await this.#flush(stream);
     });
     this.#assertOpen();
+  }
+
+  /** Resolves when one stream's projections and jobs have caught up or failed. */
+  async catchUp(stream: string): Promise<void> {
+    await this.#flush(stream);
+  }
+
+  /** Lets go of all that is held in memory for a stream whose log was replaced. */
+  async unload(stream: string): Promise<void> {
+    const scope = this.#scope(stream);
+    while (!scope.getSnapshot().matches("idle")) await writesEnded(scope);
+    this.#engine.send({ type: "scope.replaced", stream });
   }
 
   /** Finishes the scrubs of scopes that were forgotten whole, and so can no longer be named. */

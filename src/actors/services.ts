@@ -5,6 +5,7 @@ import type { Limits } from "../domain/limits.ts";
 import type { Clock } from "../domain/ports/clock.ts";
 import type { Extractor, Judge, Summariser } from "../domain/ports/learning.ts";
 import type { Store } from "../domain/ports/store.ts";
+import type { Stretch } from "../projections/checkpoint.ts";
 import type { Encoder } from "../projections/vector/encoder.ts";
 
 /** How an engine decides what to keep. A step that is missing is turned off. */
@@ -33,6 +34,8 @@ export interface Services {
   /** Lets the host's event loop turn, which a synchronous store never would. */
   readonly breathe: () => Promise<void>;
   readonly publish: (stream: string, keys: ScopeKeys, events: readonly Event[]) => void;
+  /** The same for events that are too many to hold. */
+  readonly announce: (stream: string, written: Stretch) => void;
 }
 
 export const jobsOf = ({ learning }: Services): JobKind[] => [

@@ -39,8 +39,9 @@ export class Transaction {
     return { head: this.#head, now: this.#now, newId: this.#newId };
   }
 
-  async apply<Reply>({ events, erase, reply }: Decision<Reply>, keys: ScopeKeys): Promise<Reply> {
-    if (!this.#head.named && events.some(({ body }) => body !== null)) {
+  /** `keys` name the stream, if it has no name and this gives it something to hold. */
+  async apply<Reply>({ events, erase, reply }: Decision<Reply>, keys?: ScopeKeys): Promise<Reply> {
+    if (keys && !this.#head.named && events.some(({ body }) => body !== null)) {
       this.#write(nameScope(keys, this.circumstances));
     }
     for (const event of events) this.#write(event);

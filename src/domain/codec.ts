@@ -74,5 +74,5 @@ export function decodeDespiteDamage(stored: StoredEvent): Event {
   }
 }
 
-const envelopeAlone = ({ envelope, seq }: StoredEvent): Event | undefined =>
+export const envelopeAlone = ({ envelope, seq }: StoredEvent): Event | undefined =>
   Result.getOrUndefined(Result.try(() => unseal({ envelope, body: null }, seq)));

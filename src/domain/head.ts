@@ -20,7 +20,7 @@ export interface Head extends Tally {
   /** Whether the stream holds its scope's keys. */
   readonly named: boolean;
   /** The latest consolidation pass, by time and then id. */
-  readonly profile?: { readonly id: string; readonly revision: number };
+  readonly profile?: { readonly id: string; readonly revision: number } | undefined;
   /** The newest version of each type of event in the stream. */
   readonly versions: Readonly<Record<string, number>>;
 }

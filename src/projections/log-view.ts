@@ -2,7 +2,7 @@ import { decode, decodeDespiteDamage, type StoredEvent } from "../domain/codec.t
 import { type Event, isErased } from "../domain/events.ts";
 import { emptyHead, type Head } from "../domain/head.ts";
 import { Ledger, type Wanted } from "../domain/ledger.ts";
-import type { EventLog, ReadRange } from "../domain/ports/store.ts";
+import type { LogReader, ReadRange } from "../domain/ports/store.ts";
 import { startOf } from "../domain/time.ts";
 
 /** How much of a log is held in memory at once while it is scanned. */
@@ -13,6 +13,8 @@ export type ScanRange = Pick<ReadRange, "after" | "through" | "tag" | "newestFir
 interface ViewOptions {
   /** What was recorded after this time is left out. */
   readonly knownAt?: number | undefined;
+  /** And so is what follows this event. Only the head's `seq` then speaks of the past. */
+  readonly through?: number | undefined;
   /** A damaged body is no error, so that it can be erased. */
   readonly forErasure?: boolean;
 }
@@ -24,7 +26,7 @@ interface ViewOptions {
 export class LogView {
   readonly head: Head;
   readonly ledger: Ledger;
-  readonly #log: EventLog;
+  readonly #log: LogReader;
   readonly #stream: string;
   readonly #knownAt: number | undefined;
   readonly #decodeStored: typeof decode;
@@ -32,7 +34,7 @@ export class LogView {
   readonly #erased = new Set<number>();
 
   private constructor(
-    log: EventLog,
+    log: LogReader,
     stream: string,
     head: Head,
     { knownAt, forErasure }: ViewOptions,
@@ -45,8 +47,10 @@ export class LogView {
     this.#decodeStored = forErasure ? decodeDespiteDamage : decode;
   }
 
-  static async open(log: EventLog, stream: string, options: ViewOptions = {}): Promise<LogView> {
-    return new LogView(log, stream, (await log.head(stream)) ?? emptyHead(stream), options);
+  static async open(log: LogReader, stream: string, options: ViewOptions = {}): Promise<LogView> {
+    const head = (await log.head(stream)) ?? emptyHead(stream);
+    const { through = head.seq } = options;
+    return new LogView(log, stream, through < head.seq ? { ...head, seq: through } : head, options);
   }
 
   /** Asks a pure question, loading what it needs until the answer is that of the whole log. */

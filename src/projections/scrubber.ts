@@ -1,6 +1,7 @@
 import type { Head } from "../domain/head.ts";
 import type { Store } from "../domain/ports/store.ts";
 import { unique } from "../domain/values.ts";
+import { QUARANTINE } from "./audit/quarantine.ts";
 import { Checkpoint, type Projection, type ProjectionId } from "./checkpoint.ts";
 import { LEXICAL } from "./lexical/index.ts";
 import { lexicalFormat } from "./lexical/segment.ts";
@@ -15,7 +16,9 @@ export const JOBS_PREFIX = "jobs:";
 
 /** Table rows can outlive their checkpoint, and then the store does not list them. */
 export const storedProjections = async (store: Store, stream: string): Promise<string[]> =>
-  unique([...(await store.blobs.projections(stream)), ...(store.hasTables ? [TABLES] : [])]);
+  unique([...(await store.blobs.projections(stream)), ...(store.hasTables ? [TABLES] : [])]).filter(
+    (name) => name !== QUARANTINE,
+  );
 
 /**
  * Carries an erasure into everything derived from the log, including what other embedders left. Its
@@ -39,6 +42,8 @@ export class Scrubber implements Projection {
     for (const name of await storedProjections(store, stream)) {
       if (name !== SCRUB && !name.startsWith(JOBS_PREFIX)) await this.#scrub(name);
     }
+    // A merge that was cut short may have staged a copy of what is now forgotten.
+    await store.log.discard(stream);
     await store.log.purge();
     await checkpoint.advance([]);
     return undefined;

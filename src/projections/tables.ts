@@ -1,13 +1,14 @@
 import { type Event, is, isErased, isLive } from "../domain/events.ts";
 import { byRank, type Member } from "../domain/family.ts";
 import type { Head } from "../domain/head.ts";
+import { canonicalJson } from "../domain/keys.ts";
 import { latestRevision, type Ledger } from "../domain/ledger.ts";
 import { Memories, type SavedMemory } from "../domain/memory.ts";
 import type { Store } from "../domain/ports/store.ts";
-import type { LinkRow, MemoryRow, TableChanges } from "../domain/ports/tables.ts";
+import type { LinkRow, MemoryRow, TableChanges, TableRows } from "../domain/ports/tables.ts";
 import { endOf, isoOf } from "../domain/time.ts";
 import { chunksOf, unique } from "../domain/values.ts";
-import { Checkpoint, joined, newestGap } from "./checkpoint.ts";
+import { Checkpoint, holds, joined, newestGap } from "./checkpoint.ts";
 import type { Projection, ProjectionId, Stretch } from "./checkpoint.ts";
 import { LogView, PAGE } from "./log-view.ts";
 
@@ -44,6 +45,32 @@ export class Tables implements Projection {
     while (await this.#mend(await Checkpoint.read(this.#id)));
   }
 
+  /** The first stretch whose rows differ from a replay. Rows that are behind the log cannot be told. */
+  async compare(breathe: () => Promise<void>): Promise<Stretch | "same" | "unchecked"> {
+    const { store, stream } = this.#id;
+    const checkpoint = await Checkpoint.read(this.#id);
+    const { seq: end } = checkpoint.head;
+    if (checkpoint.isForeign) return { after: 0, through: end };
+    if (newestGap(checkpoint) || checkpoint.needsScrub || !store.blobs.rows) return "unchecked";
+
+    for (let after = 0; after < end; await breathe()) {
+      const view = await LogView.open(store.log, stream);
+      const events = await view.page({ after, ...PAGE });
+      const stretch = { after, through: events.at(-1)?.seq ?? end };
+      const { clear: _, ...replayed } = await view.ask((ledger) => rowsOf(ledger, events));
+      const stored = await store.blobs.rows(
+        stream,
+        after,
+        stretch.through === end ? Number.MAX_SAFE_INTEGER : stretch.through,
+      );
+      if ((await store.log.head(stream))?.seq !== end) return "unchecked";
+      if (spelled(stored, () => true) !== spelled(replayed, (seq) => holds(stretch, seq)))
+        return stretch;
+      after = stretch.through;
+    }
+    return "same";
+  }
+
   async #mend(checkpoint: Checkpoint): Promise<boolean> {
     const { store, stream } = this.#id;
     if (checkpoint.isForeign) await store.blobs.drop(stream, TABLES, { rows: true });
@@ -65,6 +92,14 @@ export class Tables implements Projection {
     await checkpoint.advance(checkpoint.parts);
   }
 }
+
+const spelled = (tables: TableRows, isWanted: (seq: number) => boolean): string =>
+  Object.entries(tables)
+    .flatMap(([table, rows]: [string, readonly { seq: number }[]]) =>
+      unique(rows.filter(({ seq }) => isWanted(seq)).map((row) => table + canonicalJson(row))),
+    )
+    .toSorted()
+    .join();
 
 const partsOf = (stretches: readonly Stretch[]) =>
   joined(stretches).map((stretch) => ({ ...stretch, bytes: 0, messages: 0, memories: 0 }));
@@ -92,8 +127,12 @@ function rowsOf(ledger: Ledger, events: readonly Event[]): TableChanges {
     clear: unique([...members, ...revisions.flat()].map(({ seq }) => seq)),
     memories: saved.map((member) => memoryRow(memories, member)),
     links: saved.flatMap((member) => linkRows(memories, member)),
-    conversations: latest.filter((event) => isLive(event, "conversation.described")),
-    messages: latest.filter((event) => isLive(event, "message.observed")),
+    conversations: latest
+      .filter((event) => isLive(event, "conversation.described"))
+      .map(({ seq }) => ({ seq })),
+    messages: latest
+      .filter((event) => isLive(event, "message.observed"))
+      .map(({ seq, role }) => ({ seq, role })),
     receipts: events.map((event) => {
       const { seq, id: eventId, type, origin, at } = event;
       return { seq, eventId, type, origin, at, erased: isErased(event) };

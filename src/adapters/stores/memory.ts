@@ -1,6 +1,7 @@
 import type { StoredEvent } from "../../domain/codec.ts";
 import type { Head } from "../../domain/head.ts";
-import type { BlobStore, EventLog, Store, StreamPage } from "../../domain/ports/store.ts";
+import type { Append, BlobStore, EventLog, Store, StreamPage } from "../../domain/ports/store.ts";
+import { isStaging, stagingStream } from "../../domain/ports/store.ts";
 import { addTo, unique } from "../../domain/values.ts";
 
 type Watcher = Parameters<NonNullable<EventLog["watch"]>>[0];
@@ -38,9 +39,22 @@ function logOver(streams: Map<string, Stream>): EventLog {
   const watchers = new Set<{ listener: Watcher }>();
   const page = (ids: Iterable<string>, { after = "", limit }: StreamPage) =>
     [...ids]
-      .filter((id) => id > after)
+      .filter((id) => id > after && !isStaging(id))
       .toSorted()
       .slice(0, limit);
+  const write = ({ stream: id, head, events, erase }: Append) => {
+    const stream = streams.get(id) ?? emptyStream(head);
+    streams.set(id, Object.assign(stream, { head, settledBy: undefined }));
+    for (const { tags, ...event } of events) {
+      stream.events.push(event);
+      for (const tag of tags) addTo(stream.byTag, tag, event.seq);
+    }
+    for (const seq of erase) stream.events[seq - 1] = { ...stream.events[seq - 1]!, body: null };
+    if (erase.length > 0) stream.erasures.push({ by: head.seq, seqs: erase });
+  };
+  const tell = ({ stream, after, head }: Append) => {
+    if (!isStaging(stream)) for (const { listener } of watchers) listener(stream, after, head.seq);
+  };
 
   return {
     head: async (id) => streams.get(id)?.head,
@@ -49,21 +63,33 @@ function logOver(streams: Map<string, Stream>): EventLog {
       if (appends.some(({ stream, after }) => (streams.get(stream)?.head.seq ?? 0) !== after)) {
         return false;
       }
-      for (const { stream: id, head, events, erase } of appends) {
-        const stream = streams.get(id) ?? emptyStream(head);
-        streams.set(id, Object.assign(stream, { head, settledBy: undefined }));
-        for (const { tags, ...event } of events) {
-          stream.events.push(event);
-          for (const tag of tags) addTo(stream.byTag, tag, event.seq);
-        }
-        for (const seq of erase)
-          stream.events[seq - 1] = { ...stream.events[seq - 1]!, body: null };
-        if (erase.length > 0) stream.erasures.push({ by: head.seq, seqs: erase });
-      }
-      for (const { listener } of watchers) {
-        for (const { stream, after, head } of appends) listener(stream, after, head.seq);
-      }
+      for (const append of appends) write(append);
+      for (const append of appends) tell(append);
       return true;
+    },
+
+    async graft({ stream, staging, after, replaces, head, erase }) {
+      const { events = [], byTag = [] } = streams.get(staging) ?? {};
+      const offset = head.seq - events.length;
+      if (after !== undefined && (streams.get(stream)?.head.seq ?? 0) !== after) return false;
+      if (offset !== (replaces ? 0 : after)) return false;
+      const moved = events.map((event) => ({
+        ...event,
+        seq: event.seq + offset,
+        tags: [] as string[],
+      }));
+      for (const [tag, seqs] of byTag) for (const seq of seqs) moved[seq - 1]!.tags.push(tag);
+      streams.delete(staging);
+      if (replaces) streams.delete(stream);
+      const append = { stream, after: offset, head, events: moved, erase };
+      write(append);
+      tell(append);
+      return true;
+    },
+
+    async discard(stream) {
+      for (const id of streams.keys())
+        if (id.startsWith(stagingStream(stream, ""))) streams.delete(id);
     },
 
     async read(

@@ -55,6 +55,16 @@ export const forgetConversation =
     throw new AnnalsError("not_found", `No conversation in this scope has the id ${quoted(id)}.`);
   };
 
+/** By their keys or ids. `evenIfGone` records the cause of bodies that are lost already. */
+export const forgetSubjects =
+  (targets: string[], { evenIfGone }: { evenIfGone: boolean }): Decider<Forgotten> =>
+  (ledger, circumstances) => {
+    const erasure = new Erasure(reachOfErasure(ledger, targets));
+    return evenIfGone
+      ? recorded(targets, erasure, circumstances)
+      : erasing(targets, erasure, circumstances);
+  };
+
 /** Forgets a whole scope. It is shown each event in turn, so the log need not fit in memory. */
 export class ForgetAll {
   readonly #erasure = new Erasure();
@@ -74,12 +84,16 @@ export class ForgetAll {
 const forget = (ledger: Ledger, targets: string[], circumstances: Circumstances) =>
   erasing(targets, new Erasure(reachOfErasure(ledger, targets)), circumstances);
 
-function erasing(
+const erasing = (targets: string[], erasure: Erasure, circumstances: Circumstances) =>
+  erasure.seqs.length === 0
+    ? nothingToWrite(erasure.counts)
+    : recorded(targets, erasure, circumstances);
+
+function recorded(
   targets: string[],
   erasure: Erasure,
   { newId }: Circumstances,
 ): Decision<Forgotten> {
-  if (erasure.seqs.length === 0) return nothingToWrite(erasure.counts);
   return {
     events: [...chunksOf(targets, TARGETS_PER_EVENT)].map((named) => ({
       type: "subjects.forgotten",

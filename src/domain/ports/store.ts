@@ -5,7 +5,7 @@
  */
 import type { StoredEvent } from "../codec.ts";
 import type { Head } from "../head.ts";
-import type { TableChanges } from "./tables.ts";
+import type { TableChanges, TableRows } from "./tables.ts";
 
 export interface Store {
   readonly log: EventLog;
@@ -14,6 +14,8 @@ export interface Store {
   readonly hasTables: boolean;
   /** Brings an older format up to date. Called once, before anything else. */
   migrate(): Promise<void>;
+  /** Copies the whole store aside, as it is, and resolves to where. A repair needs it. */
+  keepCopy?(): Promise<string>;
   close(): Promise<void>;
 }
 
@@ -38,6 +40,15 @@ export interface EventLog {
   /** Removes erased text from wherever the store may still hold a copy, such as a journal. */
   purge(): Promise<void>;
 
+  /**
+   * Moves a staging stream's events onto the end of a stream, which becomes due. Does nothing and
+   * resolves to false unless the stream ends at `after`, and the two together at `head`.
+   */
+  graft(graft: Graft): Promise<boolean>;
+
+  /** Removes every staging stream of this stream, as thoroughly as an erasure would. */
+  discard(stream: string): Promise<void>;
+
   /** Stream ids, in order. */
   streams(page: StreamPage): Promise<string[]>;
 
@@ -49,6 +60,26 @@ export interface EventLog {
 
   /** Reports appends by other processes, and perhaps its own, until the returned function is called. */
   watch?(listener: (stream: string, after: number, through: number) => void): () => void;
+}
+
+export type LogReader = Pick<EventLog, "head" | "read" | "lookUp">;
+
+/** A staging stream is written and read like any other, and is never listed, due or watched. */
+export const stagingStream = (stream: string, token: string): string => `~${stream}/${token}`;
+
+export const isStaging = (stream: string): boolean => stream.startsWith("~");
+
+export interface Graft {
+  readonly stream: string;
+  /** Its events are numbered from 1, and are renumbered as they move. */
+  readonly staging: string;
+  /** Not checked if undefined, which only a replacement may be. */
+  readonly after: number | undefined;
+  /** The stream's own events and projections are removed first. */
+  readonly replaces: boolean;
+  readonly head: Head;
+  /** The `seq` of each of the stream's own bodies to erase. */
+  readonly erase: readonly number[];
 }
 
 export interface Append {
@@ -75,8 +106,8 @@ export interface ReadRange {
 }
 
 export interface LookUp {
-  readonly seqs?: readonly number[];
-  readonly tags?: readonly string[];
+  readonly seqs?: readonly number[] | undefined;
+  readonly tags?: readonly string[] | undefined;
 }
 
 export interface StreamPage {
@@ -92,6 +123,9 @@ export interface BlobStore {
 
   /** Writes nothing and resolves to false if the checkpoint has moved, or an erasure has landed. */
   commit(commit: ProjectionCommit): Promise<boolean>;
+
+  /** In a store with tables: the rows of the events in a stretch, each kind in order of `seq`. */
+  rows?(stream: string, after: number, through: number): Promise<TableRows>;
 
   /** Removes a projection with its blobs, and with `rows` its table rows. The stream becomes due. */
   drop(stream: string, projection: string, options?: { rows?: boolean }): Promise<void>;

@@ -2,14 +2,17 @@
  * The rows behind the SQL tables. A row is keyed by the `seq` of its event, and holds what the fold
  * worked out. The text stays in the event's body, the one place that erasure must reach.
  */
-export interface TableChanges {
-  /** Events whose rows go, before the rest are written. */
-  readonly clear: readonly number[];
+export interface TableRows {
   readonly memories: readonly MemoryRow[];
   readonly links: readonly LinkRow[];
   readonly conversations: readonly SubjectRow[];
   readonly messages: readonly SubjectRow[];
   readonly receipts: readonly ReceiptRow[];
+}
+
+export interface TableChanges extends TableRows {
+  /** Events whose rows go, before the rest are written. */
+  readonly clear: readonly number[];
 }
 
 export interface MemoryRow {

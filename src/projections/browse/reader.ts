@@ -12,6 +12,7 @@ import { Memories, type Memory } from "../../domain/memory.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
 import { typeTag, USER_MADE_TAG } from "../../domain/tags.ts";
 import { compareText } from "../../domain/text.ts";
+import { endOf, overlaps, periodOf, startOf } from "../../domain/time.ts";
 import { defined, unique } from "../../domain/values.ts";
 import { LogView } from "../log-view.ts";
 import {
@@ -22,11 +23,22 @@ import {
   type Paging,
   seqOfCursor,
 } from "./page.ts";
+import { type Point, replay, type State } from "./replay.ts";
 
 export interface ListOptions extends Paging {
   /** The default is `current`. */
   readonly status?: Memory["status"] | "all" | undefined;
   readonly filter?: Filter | undefined;
+}
+
+export interface EventsOptions extends Paging {
+  /** Only those that follow this `seq`. */
+  readonly after?: number | undefined;
+  /** A type, such as `memory.saved`, or its first word. */
+  readonly type?: string | undefined;
+  /** When they were recorded. Each includes its whole period. */
+  readonly since?: string | undefined;
+  readonly until?: string | undefined;
 }
 
 export interface ConversationInfo extends Omit<Conversation, "messages"> {
@@ -154,11 +166,34 @@ export class ScopeReader {
   }
 
   /** Oldest first. */
-  async events({ limit = DEFAULT_PAGE_SIZE, cursor }: Paging): Promise<Page<Event>> {
+  async events({
+    limit = DEFAULT_PAGE_SIZE,
+    cursor,
+    after,
+    type,
+    since,
+    until,
+  }: EventsOptions): Promise<Page<Event>> {
     const view = await LogView.open(this.#log, this.#stream);
-    const items = await view.page({ after: seqOfCursor(cursor), limit });
-    const last = items.at(-1)?.seq ?? view.head.seq;
-    return last < view.head.seq ? { items, cursor: String(last) } : { items };
+    const period = {
+      start: since ? startOf(since) : -Infinity,
+      end: until ? endOf(until) : Infinity,
+    };
+    const isWanted = (event: Event) =>
+      (type === undefined || event.type === type || event.type.startsWith(`${type}.`)) &&
+      overlaps(period, periodOf(event.at));
+    const items: Event[] = [];
+    for await (const page of view.scan({ after: seqOfCursor(cursor) ?? after })) {
+      for (const event of page.filter(isWanted)) {
+        if (items.length === limit) return { items, cursor: String(event.seq - 1) };
+        items.push(event);
+      }
+    }
+    return { items };
+  }
+
+  replay(point: Point): Promise<State> {
+    return replay(this.#log, this.#stream, point, this.#now);
   }
 
   /** Nothing, if the scope is empty or was forgotten whole. */

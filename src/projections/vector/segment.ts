@@ -39,11 +39,8 @@ export const widthChanged = (): AnnalsError =>
     "The embedder now gives vectors of another width under the same id. Give it a new id.",
   );
 
-export async function buildVectorSegment(
-  events: readonly Event[],
-  embed: (texts: string[]) => Promise<Float32Array[]>,
-): Promise<VectorSegment> {
-  const rows = events.flatMap((event) => {
+export function passageRows(events: readonly Event[]) {
+  return events.flatMap((event) => {
     const text = indexedText(event);
     if (text === undefined) return [];
     const hasAuthor = isLive(event, "message.observed") || isLive(event, "memory.saved");
@@ -54,6 +51,13 @@ export async function buildVectorSegment(
       text: speaker + passage,
     }));
   });
+}
+
+export async function buildVectorSegment(
+  events: readonly Event[],
+  embed: (texts: string[]) => Promise<Float32Array[]>,
+): Promise<VectorSegment> {
+  const rows = passageRows(events);
   const vectors = await embed(rows.map(({ text }) => text));
   const width = paddedWidth(vectors[0]?.length ?? 0);
   const codes = new Int8Array(rows.length * width);

@@ -1,8 +1,8 @@
 import type { BlobStore } from "../../../domain/ports/store.ts";
-import type { TableChanges } from "../../../domain/ports/tables.ts";
-import type { Database, Value } from "./database.ts";
-import { findStream, markDue, STREAM } from "./log.ts";
+import type { Database } from "./database.ts";
+import { readRows, writeRows } from "./rows.ts";
 import { ROW_TABLES } from "./schema.ts";
+import { findStream, markDue, STREAM } from "./streams.ts";
 
 const OF_PROJECTION = `stream = ${STREAM} AND projection = ?`;
 
@@ -78,6 +78,9 @@ export function sqliteBlobs(database: Database): BlobStore {
         return true;
       }),
 
+    rows: (stream, after, through) =>
+      database.attempt(() => readRows(database, stream, after, through)),
+
     drop: (stream, projection, { rows } = {}) =>
       database.transact(() => {
         for (const table of ["annals_checkpoints", "annals_blobs"]) {
@@ -89,54 +92,4 @@ export function sqliteBlobs(database: Database): BlobStore {
         markDue(database, stream);
       }),
   };
-}
-
-function writeRows(database: Database, stream: number, changes: TableChanges): void {
-  const cleared = JSON.stringify(changes.clear);
-  const write = <Row>(
-    table: keyof typeof ROW_TABLES,
-    rows: readonly Row[],
-    valuesOf: (row: Row) => (Value | boolean | undefined)[],
-  ) => {
-    if (table !== "annals_receipt_rows") {
-      database.run(
-        `DELETE FROM ${table} WHERE stream = ? AND seq IN (SELECT value FROM json_each(?))`,
-        stream,
-        cleared,
-      );
-    }
-    for (const row of rows) {
-      const values = valuesOf(row).map((value) =>
-        typeof value === "boolean" ? Number(value) : (value ?? null),
-      );
-      database.run(
-        `INSERT OR REPLACE INTO ${table} VALUES (?${", ?".repeat(values.length)})`,
-        stream,
-        ...values,
-      );
-    }
-  };
-
-  write("annals_memory_rows", changes.memories, (row) => [
-    row.seq,
-    row.eventId,
-    row.usesHostId,
-    row.recordedAt,
-    row.retiredAs,
-    row.supersededBySeq,
-    row.validFrom,
-    row.validTo,
-    row.endsAt,
-  ]);
-  write("annals_link_rows", changes.links, (row) => [row.seq, row.olderSeq, row.kind]);
-  write("annals_conversation_rows", changes.conversations, (row) => [row.seq]);
-  write("annals_message_rows", changes.messages, (row) => [row.seq, row.role]);
-  write("annals_receipt_rows", changes.receipts, (row) => [
-    row.seq,
-    row.eventId,
-    row.type,
-    row.origin,
-    row.at,
-    row.erased,
-  ]);
 }

@@ -42,6 +42,17 @@ export async function openSqliteStore(folder: string): Promise<Store> {
       if (await database.attempt(() => isUpToDate(database))) return;
       await database.transact(() => migrate(database));
     },
+    async keepCopy() {
+      const copy = join(
+        resolve(folder),
+        `damaged-${new Date().toISOString().replaceAll(":", "-")}.sqlite3`,
+      );
+      await database.attempt(() => {
+        writeFileSync(copy, "", { flag: "wx", mode: 0o600 });
+        database.run("VACUUM INTO ?", copy);
+      });
+      return copy;
+    },
     async close() {
       // The addon does this only once its statements are garbage-collected, and until then a copy
       // of the database would lack the latest writes. If it fails, they are safe in the journal.

@@ -1,58 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import * as Option from "effect/Option";
-import * as Schema from "effect/Schema";
 import type { StoredEvent } from "../../../domain/codec.ts";
-import type { Head } from "../../../domain/head.ts";
 import type { Append, EventLog, ReadRange } from "../../../domain/ports/store.ts";
 import type { Database } from "./database.ts";
 import { explain } from "./faults.ts";
 import { supportedVersion } from "./schema.ts";
-
-/** The number that stands for the stream named by the first parameter. */
-export const STREAM = "(SELECT id FROM annals_streams WHERE name = ?)";
+import { graft, remove, stagedFor } from "./staging.ts";
+import { eraseBodies, findStream, markDue, STREAM } from "./streams.ts";
 
 const EVENT = "e.seq, e.hash, e.envelope, b.body";
 const BODY = "LEFT JOIN annals_bodies b ON b.id = e.body_id";
+
+const IS_LISTED = "name < '~'";
 
 const WATCH_INTERVAL_MS = 250;
 const PURGE_LOCK_WAIT_MS = 50;
 const PURGE_PAUSE_MS = 25;
 const PURGE_PATIENCE_MS = 5000;
-
-/** Every write builds on the head, so one that is damaged must not be believed. */
-const isHead = Schema.is(
-  Schema.Struct({
-    seq: Schema.Int,
-    hash: Schema.String,
-    erasure: Schema.Int,
-    topRank: Schema.Finite,
-    named: Schema.Boolean,
-    versions: Schema.Record(Schema.String, Schema.Int),
-    messages: Schema.Int,
-    memories: Schema.Int,
-  }),
-);
-const parseJson = Option.liftThrowable((text: string): unknown => JSON.parse(text));
-
-export function findStream(
-  database: Database,
-  name: string,
-): { id: number; head: Head } | undefined {
-  const [row] = database.all<{ id: number; head: string }>(
-    "SELECT id, head FROM annals_streams WHERE name = ?",
-    name,
-  );
-  if (!row) return undefined;
-  const head = Option.getOrUndefined(parseJson(row.head));
-  if (!isHead(head)) throw new Error("malformed stream head");
-  return { id: row.id, head };
-}
-
-export const markDue = (database: Database, stream: string): unknown =>
-  database.run(
-    "UPDATE annals_streams SET settled_by = '' WHERE name = ? AND settled_by <> ''",
-    stream,
-  );
 
 export function sqliteLog(database: Database): EventLog {
   return {
@@ -103,10 +66,21 @@ export function sqliteLog(database: Database): EventLog {
       throw explain(new Error("database is busy"), database.path);
     },
 
+    graft: (change) =>
+      database.transact(() => supportedVersion(database) > 0 && graft(database, change)),
+
+    async discard(stream) {
+      const staged = await database.attempt(() => stagedFor(database, stream));
+      if (staged.length === 0) return;
+      await database.transact(() =>
+        stagedFor(database, stream).forEach((id) => remove(database, id)),
+      );
+    },
+
     streams: ({ after = "", limit }) =>
       database.attempt(() =>
         database.column<string>(
-          "SELECT name FROM annals_streams WHERE name > ? ORDER BY name LIMIT ?",
+          `SELECT name FROM annals_streams WHERE name > ? AND ${IS_LISTED} ORDER BY name LIMIT ?`,
           after,
           limit,
         ),
@@ -120,7 +94,7 @@ export function sqliteLog(database: Database): EventLog {
              SELECT name FROM annals_streams INDEXED BY annals_streams_due WHERE settled_by < ?
              UNION ALL
              SELECT name FROM annals_streams INDEXED BY annals_streams_due WHERE settled_by > ?
-           ) WHERE name > ? ORDER BY name LIMIT ?`,
+           ) WHERE name > ? AND ${IS_LISTED} ORDER BY name LIMIT ?`,
           workers,
           workers,
           after,
@@ -155,7 +129,7 @@ export function sqliteLog(database: Database): EventLog {
       const changeCount = () => database.column("PRAGMA data_version")[0];
       const ends = () =>
         database.all<{ name: string; seq: number }>(
-          "SELECT name, json_extract(head, '$.seq') AS seq FROM annals_streams",
+          `SELECT name, json_extract(head, '$.seq') AS seq FROM annals_streams WHERE ${IS_LISTED}`,
         );
       let seen = database.explaining(changeCount);
       const known = new Map(database.explaining(ends).map(({ name, seq }) => [name, seq]));
@@ -201,15 +175,7 @@ function write(database: Database, known: number | undefined, append: Append): v
     );
     for (const tag of tags) database.run("INSERT INTO annals_tags VALUES (?, ?, ?)", id, tag, seq);
   }
-  for (const seq of erase) {
-    database.run(
-      `UPDATE annals_bodies SET body = NULL
-       WHERE id = (SELECT body_id FROM annals_events WHERE stream = ? AND seq = ?)`,
-      id,
-      seq,
-    );
-    database.run("INSERT INTO annals_erasures VALUES (?, ?, ?)", id, head.seq, seq);
-  }
+  eraseBodies(database, id, erase, head.seq);
 }
 
 function read(database: Database, stream: string, range: ReadRange): StoredEvent[] {

@@ -70,7 +70,7 @@ const idOfMemory = (seq: string) => `(SELECT ${MEMORY_ID} FROM ${withBodies("ann
 
 const VIEWS = {
   scopes: `SELECT s.name AS scope, max(${field("keys")}) AS keys
-    FROM ${withBodies("annals_tags")} WHERE r.tag = 'type:scope.named' GROUP BY s.name`,
+    FROM ${withBodies("annals_tags")} WHERE r.tag = 'type:scope.named' AND s.name < '~' GROUP BY s.name`,
   memories: `SELECT s.name AS scope, ${MEMORY_ID} AS id, ${field("text")} AS text,
       ${field("kind")} AS kind, ${field("author")} AS author,
       CASE WHEN r.retired_as IS NOT NULL THEN 'retired'

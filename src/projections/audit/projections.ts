@@ -1,0 +1,86 @@
+import type { Flaw } from "../../domain/chain-check.ts";
+import { canonicalJson } from "../../domain/keys.ts";
+import type { Store } from "../../domain/ports/store.ts";
+import type { Event } from "../../domain/events.ts";
+import type { Stretch } from "../checkpoint.ts";
+import { LEXICAL } from "../lexical/index.ts";
+import { buildLexicalSegment, lexicalFormat } from "../lexical/segment.ts";
+import { LogView } from "../log-view.ts";
+import { checksumOf } from "../segments/container.ts";
+import { SegmentSet } from "../segments/segment-set.ts";
+import { type Segment, type SegmentFormat, tallyOf } from "../segments/segment.ts";
+import { TABLES, Tables } from "../tables.ts";
+import { VECTORS_PREFIX } from "../vector/encoder.ts";
+import { passageRows, vectorFormat } from "../vector/segment.ts";
+
+export interface ProjectionAudit {
+  readonly flaws: Flaw[];
+  /** Projections that were changing or behind, and could not be compared. */
+  readonly unchecked: string[];
+}
+
+type Pages = AsyncIterable<Event[]>;
+/** Where it first differs from a replay, or that it cannot be told. */
+type Comparison = Stretch | "same" | "unchecked";
+
+/** Compares each of a stream's projections with a fresh replay of the log. It calls no model. */
+export async function auditProjections(
+  store: Store,
+  stream: string,
+  breathe: () => Promise<void>,
+): Promise<ProjectionAudit> {
+  const compare = async <S extends Segment>(
+    name: string,
+    format: SegmentFormat<S>,
+    isReplayOf: (segment: S, pages: Pages) => Promise<boolean>,
+  ): Promise<Comparison> => {
+    const set = new SegmentSet(store, stream, name, format);
+    const checkpoint = await set.checkpoint();
+    if (checkpoint.isForeign) return { after: 0, through: checkpoint.head.seq };
+    if (checkpoint.needsScrub) return "unchecked";
+    const view = await LogView.open(store.log, stream);
+    for (const part of checkpoint.parts) {
+      const segment = await set.load(part);
+      if (!segment) return set.soundParts(checkpoint).includes(part) ? "unchecked" : part;
+      const { messages, memories } = tallyOf(segment);
+      if (messages !== part.messages || memories !== part.memories) return part;
+      if (!(await isReplayOf(segment, view.scan(part)))) return part;
+    }
+    return "same";
+  };
+
+  const compareWords = () =>
+    compare(LEXICAL, lexicalFormat, async (segment, pages) => {
+      const replayed = [];
+      for await (const events of pages) {
+        replayed.push(buildLexicalSegment(events));
+        await breathe();
+      }
+      const fingerprint = (of: typeof segment) => checksumOf(lexicalFormat.encode(of));
+      return fingerprint(segment) === fingerprint(lexicalFormat.merge(replayed, new Set()));
+    });
+
+  // A model need not give the same vector twice, so only which passages have one is compared.
+  const compareVectors = (name: string) =>
+    compare(name, vectorFormat, async ({ seqs }, pages) => {
+      const expected: number[] = [];
+      for await (const events of pages)
+        for (const { seq } of passageRows(events)) expected.push(seq);
+      return canonicalJson(expected) === canonicalJson([...seqs]);
+    });
+
+  const audit: ProjectionAudit = { flaws: [], unchecked: [] };
+  for (const name of await store.blobs.projections(stream)) {
+    let result: Comparison = "same";
+    if (name === LEXICAL) result = await compareWords();
+    else if (name === TABLES) result = await new Tables(store, stream).compare(breathe);
+    else if (name.startsWith(VECTORS_PREFIX)) result = await compareVectors(name);
+
+    if (result === "unchecked") audit.unchecked.push(name);
+    else if (result !== "same") {
+      const message = `The ${name} projection differs from a replay of events ${result.after + 1} to ${result.through}. A rebuild mends it.`;
+      audit.flaws.push({ code: "projection_altered", message });
+    }
+  }
+  return audit;
+}

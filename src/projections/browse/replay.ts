@@ -1,0 +1,111 @@
+import { descriptionOf, viewConversation } from "../../domain/conversation.ts";
+import { type Event, type EventType, isErased, isLive } from "../../domain/events.ts";
+import { canonicalJson } from "../../domain/keys.ts";
+import { linesOf, type Profile, viewProfile } from "../../domain/learning/profile.ts";
+import { latestRevision, type Ledger } from "../../domain/ledger.ts";
+import { Memories, type Memory } from "../../domain/memory.ts";
+import type { EventLog } from "../../domain/ports/store.ts";
+import { typeTag } from "../../domain/tags.ts";
+import { endOf, startOf } from "../../domain/time.ts";
+import { LogView } from "../log-view.ts";
+import type { ConversationInfo } from "./reader.ts";
+
+/** A place in a scope's past. With neither field, it is the present. */
+export interface Point {
+  /** Just after this event. 0 is before the first. */
+  readonly seq?: number | undefined;
+  /** What had been recorded by the end of this time. */
+  readonly at?: string | undefined;
+}
+
+/** A scope as it stood. What has been forgotten since is gone from the past too. */
+export interface State {
+  /** Of every status, oldest first. */
+  memories: Memory[];
+  /** How many more there were. */
+  forgotten: number;
+  conversations: ConversationInfo[];
+  profile: Profile;
+}
+
+export interface Difference {
+  added: Memory[];
+  /** Only when the second point comes first. */
+  removed: Memory[];
+  changed: { before: Memory; after: Memory }[];
+  /** How many more messages there were at the second point. */
+  messages: number;
+}
+
+export async function replay(
+  log: EventLog,
+  stream: string,
+  { seq, at }: Point,
+  present: number,
+): Promise<State> {
+  const knownAt = at === undefined ? undefined : endOf(at) - 1;
+  const end = await LogView.open(log, stream, { through: seq });
+  const open = () => LogView.open(log, stream, { through: end.head.seq, knownAt });
+  const [last] = seq === undefined ? [] : await end.at([end.head.seq]);
+  const now = Math.min(present, knownAt ?? Infinity, last ? startOf(last.at) : Infinity);
+
+  const gather = async <Item>(
+    type: EventType,
+    itemsOf: (ledger: Ledger, events: Event[]) => Item[],
+  ) => {
+    const items: Item[] = [];
+    for await (const page of end.scanStored({ tag: typeTag(type) })) {
+      const view = await open();
+      const events = await view.at(page.map((stored) => stored.seq));
+      const known = events.filter((event) => startOf(event.at) <= (knownAt ?? Infinity));
+      items.push(...(await view.ask((ledger) => itemsOf(ledger, known))));
+    }
+    return items;
+  };
+
+  const saved = await gather("memory.saved", (ledger, events) => {
+    const memories = new Memories(ledger, now);
+    return events.map((event) =>
+      isLive(event, "memory.saved") ? memories.view(event) : undefined,
+    );
+  });
+  const conversations = await gather("conversation.described", (ledger, events) =>
+    events.flatMap((event) => {
+      const description = isErased(event) ? undefined : descriptionOf(ledger, event.key ?? "");
+      if (description?.id !== event.id) return [];
+      const { messages, ...info } = viewConversation(ledger, description);
+      return [{ ...info, messageCount: messages.length }];
+    }),
+  );
+  const passes = await gather("profile.consolidated", (_, events) =>
+    events.map(({ id, revision = 0 }) => ({ id, revision })),
+  );
+  const profile = await (
+    await open()
+  ).ask((ledger) => {
+    const memories = new Memories(ledger, now);
+    return viewProfile(
+      linesOf(ledger, { ...end.head, profile: latestRevision(passes) }, memories),
+      memories,
+    );
+  });
+
+  const memories = saved.filter((memory) => memory !== undefined);
+  return { memories, forgotten: saved.length - memories.length, conversations, profile };
+}
+
+export function difference(from: State, to: State): Difference {
+  const byId = ({ memories }: State) => new Map(memories.map((memory) => [memory.id, memory]));
+  const [earlier, later] = [byId(from), byId(to)];
+  const messagesIn = ({ conversations }: State) =>
+    conversations.reduce((sum, { messageCount }) => sum + messageCount, 0);
+  return {
+    added: to.memories.filter(({ id }) => !earlier.has(id)),
+    removed: from.memories.filter(({ id }) => !later.has(id)),
+    changed: to.memories.flatMap((after) => {
+      const before = earlier.get(after.id);
+      return before && canonicalJson(before) !== canonicalJson(after) ? [{ before, after }] : [];
+    }),
+    messages: messagesIn(to) - messagesIn(from),
+  };
+}
