@@ -95,7 +95,13 @@ export class Scope {
       );
     }
     const { messageIds, added, unchanged } = await this.#access.write(
-      observe({ ...observation, metadata }, { origin: "host" }),
+      observe(
+        { ...observation, metadata },
+        {
+          origin: "host",
+          spokenErasure: this.#access.host.runtime.services.learning.spokenErasure,
+        },
+      ),
     );
     return { messageIds, added, unchanged };
   }

@@ -59,9 +59,17 @@ export const searchableText = (
     .filter(Boolean)
     .join("\n\n");
 
-/** As indexes hold it and recall returns it. Only the conversation itself keeps a secret. */
+/** Context that a host put into a turn would otherwise outlive the memories in it. */
+function withoutContext(text: string): string {
+  const [before = "", ...blocks] = text.split("<memory>\nWhat is remembered");
+  return (
+    before + blocks.map((block) => block.split("</memory>").slice(1).join("</memory>")).join("")
+  );
+}
+
+/** As indexes hold it and recall returns it. Only the conversation itself keeps a secret, or context. */
 export const recallableText = (message: ObservedMessage): string =>
-  withoutSecrets(searchableText(message.body));
+  withoutSecrets(withoutContext(searchableText(message.body)));
 
 function viewMessage({ role = "user", body }: ObservedMessage): Message {
   const { id, content, at, author, attachments, metadata = {} } = body;

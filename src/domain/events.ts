@@ -53,6 +53,10 @@ export const Envelope = Struct({
   fingerprint: optional(Ref),
   /** Finds a message by its id alone. */
   alias: optional(Ref),
+  /** The key of the message that an assistant's message replies to. */
+  answers: optional(Ref),
+  /** Present when the host had turned off forgetting by asking. */
+  erases: optional(Schema.Literal(false)),
   /** Present when the host asked that nothing be learned from the message. */
   learn: optional(Schema.Literal(false)),
   /** What it was derived from. Erasing any of those erases it. */

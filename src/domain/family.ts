@@ -74,7 +74,7 @@ export const allCopies = (edges: readonly Edge[]): Member[] =>
 export class Family {
   readonly members: readonly Member[];
   readonly #stated = new Map<Member, Edge[]>();
-  /** What a user's correction implies for copies of its target, and for rival corrections. */
+  /** What a correction or an update implies for copies of its target, and for rival corrections. */
   readonly #implied = new Map<Member, Edge[]>();
   readonly #withdrawn: ReadonlySet<Member>;
 
@@ -91,7 +91,7 @@ export class Family {
     );
     for (const older of this.members) {
       for (const edge of this.#edges(older)) {
-        if (edge.older === older && isUsersReplacement(edge)) this.#reachCopies(edge);
+        if (edge.older === older && replaces(edge)) this.#reachCopies(edge);
       }
     }
   }
@@ -183,8 +183,10 @@ export class Family {
     return [...path].at(-1) ?? start;
   }
 
+  /** Any replacement retires earlier copies. Only the user's own contradicts later ones. */
   #reachCopies({ kind, newer: correction, older: target }: Edge): void {
     const imply = (edge: Edge) => {
+      if (edge.kind === "contradiction" && !isUserMade(correction)) return;
       addTo(this.#implied, edge.newer, edge);
       addTo(this.#implied, edge.older, edge);
     };

@@ -104,9 +104,10 @@ async function resolve(
       });
     } else if (isOwnRequest(remark.message, finding)) {
       const { spokenErasure } = remark.bench.services.learning;
-      const meant = spokenErasure
-        ? await memoryToForget(remark, finding)
-        : { refusal: "turned_off" as const };
+      const meant =
+        spokenErasure && remark.message.erases !== false
+          ? await memoryToForget(remark, finding)
+          : { refusal: "turned_off" as const };
       if ("id" in meant) forgets.push(meant.id);
       else refusal = meant.refusal;
     }

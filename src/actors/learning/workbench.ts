@@ -108,7 +108,7 @@ export class Workbench {
     this.services.learning.failedJobs.add(`${this.stream}/${call.job.key}`);
     if (++this.#failuresInARow < MAX_FAILURES_IN_A_ROW) return;
     // Without the reason, which may quote what is forgotten later.
-    const message = `${call.by} keeps failing, so the remaining jobs wait. jobs() lists the reasons.`;
+    const message = `${call.by} keeps failing, so the remaining jobs wait.`;
     this.#outage = new AnnalsError("model_unavailable", message);
   }
 

@@ -21,6 +21,8 @@ export interface Provenance {
   readonly origin: "host" | "import";
   /** Write it even if it was forgotten before. */
   readonly reviveForgotten?: boolean | undefined;
+  /** Kept with each message, because another engine may be the one to distil it. */
+  readonly spokenErasure?: boolean | undefined;
 }
 
 export interface Observed {
@@ -35,7 +37,10 @@ export interface Observed {
 }
 
 export const observe =
-  (observation: Observation, { origin, reviveForgotten }: Provenance): Decider<Observed> =>
+  (
+    observation: Observation,
+    { origin, reviveForgotten, spokenErasure }: Provenance,
+  ): Decider<Observed> =>
   (ledger, circumstances) => {
     const { conversation } = observation;
     const { key: parent, description, erasedKeys } = findConversation(ledger, conversation);
@@ -49,9 +54,12 @@ export const observe =
     let forgotten = 0;
     // Of two messages with one id the later counts, or each retry would edit it there and back.
     const lastWithId = new Map(messages.map((message) => [message.id, message]));
+    let previous: string | undefined;
     for (const incoming of lastWithId.values()) {
       const { id, role, content, attachments, fingerprint, repeats } = incoming;
       const { key, message: stored, wasErased } = findMessage(ledger, conversation, id);
+      const before = previous;
+      previous = key;
       if (isClosed || repeats === "forgotten" || (wasErased && !stored && !reviveForgotten)) {
         forgotten++;
         continue;
@@ -75,6 +83,8 @@ export const observe =
         timeZone: observation.timeZone ?? stored?.body.timeZone,
         metadata: observation.metadata ?? stored?.body.metadata,
       };
+      const question = () =>
+        stored ? stored.answers : (before ?? ledger.children(parent, 1)[0]?.key);
       drafts.push({
         type: "message.observed",
         id: circumstances.newId(),
@@ -85,7 +95,9 @@ export const observe =
         role: stored?.role ?? role,
         fingerprint,
         revision: revision || undefined,
+        answers: role === "assistant" ? question() : undefined,
         learn: learn === false ? false : undefined,
+        erases: spokenErasure === false && role === "user" ? false : undefined,
         body: { conversation, id, content, at, attachments, ...labels },
       });
     }

@@ -79,7 +79,9 @@ export class Gate {
     if (conversation === excludeConversation || !matches(body, filter)) return undefined;
     if (asOf && startOf(at) >= asOf.end) return undefined;
     if (latestRevision(revisionsOf(this.#ledger, key))?.id !== message.id) return undefined;
-    if (isSilenced(this.#ledger, key)) return undefined;
+    // A reply tends to repeat what it answers.
+    if ([key, message.answers].some((said) => said && isSilenced(this.#ledger, said)))
+      return undefined;
 
     const outdated = this.#memories.outdates(key);
     const isOfThatTime = namedTime !== undefined && startOf(at) < namedTime.period.end;
