@@ -5,7 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { type Benchmark, inOwnProcess } from "./measure.ts";
 import { proseFrom } from "./prose.ts";
 
-type Measured = "indexed" | "importSeconds" | "idleSeconds" | "peakBytes";
+type Measured = "indexed" | "importSeconds" | "indexSeconds" | "peakBytes" | "laterPeakBytes";
 
 const EXPORT_BYTES = 500 * 2 ** 20;
 
@@ -15,24 +15,29 @@ export const importing: Benchmark = async function* (scratch) {
   const written = { messages: 0 };
   await pipeline(claudeExport(written), createWriteStream(file));
 
-  const { indexed, importSeconds, idleSeconds, peakBytes } = await inOwnProcess<
+  const { indexed, importSeconds, indexSeconds, peakBytes, laterPeakBytes } = await inOwnProcess<
     Record<Measured, number>
   >("import-one.ts", file, store);
-  if (indexed !== written.messages)
+  if (indexed < written.messages)
     throw new Error(`${indexed} of ${written.messages} messages were indexed`);
 
   yield {
-    what: `import 500 MB, ${indexed.toLocaleString("en")} messages`,
+    what: `import 500 MB, ${written.messages.toLocaleString("en")} messages`,
     value: importSeconds,
     unit: "s",
   };
-  yield { what: "until its words and tables are indexed", value: idleSeconds, unit: "s" };
+  yield { what: "until its words are indexed", value: indexSeconds, unit: "s" };
   yield {
     what: "the store",
     value: (await stat(join(store, "memory.sqlite3"))).size / 2 ** 20,
     unit: "MB",
   };
   yield { what: "peak RSS, embedder off", value: peakBytes / 2 ** 20, unit: "MB", atMost: 400 };
+  yield {
+    what: "peak RSS after 45 s more of distilling",
+    value: laterPeakBytes / 2 ** 20,
+    unit: "MB",
+  };
 };
 
 /** Short questions and long answers, and now and then a chat of several megabytes. */

@@ -41,7 +41,13 @@ export const opening: Benchmark = async function* (scratch) {
 };
 
 async function fill(store: string, size: number): Promise<void> {
-  const annals = await openAnnals({ store, embedder: false });
+  const annals = await openAnnals({
+    store,
+    embedder: false,
+    extractor: false,
+    judge: false,
+    summariser: false,
+  });
   for (let conversation = 0; conversation < size / TURNS_PER_CONVERSATION; conversation++) {
     await annals.scope({ user: "me" }).observe({
       conversation: `c${conversation}`,

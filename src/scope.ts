@@ -340,15 +340,15 @@ export class Scope {
     options: ImportOptions = {},
   ): Promise<ImportReport> {
     const { host, stream } = this.#access;
-    return runImport(
-      checked(INPUTS.sources, sources, "sources"),
-      checked(INPUTS.import, options, "options"),
-      {
+    const files = checked(INPUTS.sources, sources, "sources");
+    const settings = checked(INPUTS.import, options, "options");
+    return host.runtime.importing(stream, () =>
+      runImport(files, settings, {
         ...host,
         importer: host.platform.importer,
         breathe: host.runtime.services.breathe,
         submit: (command, how) => host.runtime.submit(stream, this.keys, command, how),
-      },
+      }),
     );
   }
 

@@ -22,5 +22,6 @@ export function learningFrom(options: OpenOptions, limits: Limits): Learning {
     batchSize: model || extractor || judge ? 1 : ON_DEVICE_BATCH,
     limits,
     failedJobs: new Set(),
+    imports: new Set(),
   };
 }

@@ -64,6 +64,19 @@ export class Runtime {
     }
   }
 
+  /** Jobs on what it imports wait for its end: only then is it known what is newest. */
+  async importing<T>(stream: string, run: () => Promise<T>): Promise<T> {
+    const { imports } = this.services.learning;
+    const running = { stream };
+    imports.add(running);
+    try {
+      return await run();
+    } finally {
+      imports.delete(running);
+      this.noteRead(stream, true);
+    }
+  }
+
   /** Keeps the scope loaded, and wakes its projectors if what was read was not up to date. */
   noteRead(stream: string, isBehind: boolean): void {
     this.#engine.getSnapshot().context.scopes.get(stream)?.send({ type: "read", isBehind });

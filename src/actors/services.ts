@@ -21,6 +21,8 @@ export interface Learning {
   readonly limits: Limits;
   /** The jobs that have failed since the engine opened. */
   readonly failedJobs: Set<string>;
+  /** The imports that are under way, each with its stream. */
+  readonly imports: Set<{ readonly stream: string }>;
 }
 
 /** All that the machines know of the world. */

@@ -4,6 +4,7 @@ import type { Store } from "../domain/ports/store.ts";
 import { defined } from "../domain/values.ts";
 import type { Projection } from "./checkpoint.ts";
 import { LexicalIndex } from "./lexical/index.ts";
+import { MemoryWords } from "./lexical/memory-words.ts";
 import { LogView } from "./log-view.ts";
 import { Scrubber, storedProjections } from "./scrubber.ts";
 import { TABLES, Tables } from "./tables.ts";
@@ -33,6 +34,7 @@ const NO_EMBEDDER = "The embedder is turned off, so only words are matched.";
 /** Everything that is derived from one stream. */
 export class ScopeProjections {
   readonly lexical: LexicalIndex;
+  readonly memoryWords: MemoryWords;
   readonly vectors: VectorIndex | undefined;
   readonly scrubber: Scrubber;
   readonly all: readonly Projection[];
@@ -45,6 +47,7 @@ export class ScopeProjections {
     this.#store = store;
     this.#stream = stream;
     this.lexical = new LexicalIndex(store, stream);
+    this.memoryWords = new MemoryWords(store.log, stream);
     this.vectors = encoder && new VectorIndex(store, stream, encoder);
     this.scrubber = new Scrubber(store, stream);
     const tables = store.hasTables ? new Tables(store, stream) : undefined;

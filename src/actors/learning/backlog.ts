@@ -42,6 +42,10 @@ export class Backlog {
     this.#conversations.delete(key);
   }
 
+  get hasLiveJobs(): boolean {
+    return this.#memories.size + this.#messages.size > 0;
+  }
+
   /** Leaves the batch in place until its jobs are removed. */
   next(size: number): Batch | undefined {
     if (this.#memories.size > 0) return toJudge(this.#memories, size);

@@ -55,7 +55,7 @@ async function hear(
     now: bench.services.clock.now().getTime(),
     isEligible: (memories, other) => isComparable(memories, memory, other),
   };
-  const similar = await similarMemories(bench.projections, view, likeness, signal);
+  const similar = await similarMemories(bench.projections, view, likeness);
   if (similar.length === 0) return { judge: judge.id, candidates: [], rulings: [] };
 
   const candidates = similar.map(({ memory: other, similarity }) =>

@@ -76,10 +76,14 @@ export class Learner implements Projection {
   }
 
   async #step(signal: AbortSignal): Promise<Head | undefined> {
-    const { summariser, batchSize } = this.bench.services.learning;
+    const { summariser, batchSize, imports } = this.bench.services.learning;
     if (jobsOf(this.bench.services).length === 0) return (await this.bench.view()).head;
     const head = await this.#scan();
     if (!head) return undefined;
+
+    const isImporting = [...imports].some(({ stream }) => stream === this.bench.stream);
+    // Caught up with nothing, so that the stream stays due.
+    if (isImporting && !this.#backlog.hasLiveJobs) return { ...head, seq: 0 };
 
     const batch = this.#backlog.next(batchSize);
     // The profile is read on every turn, so it does not wait for summaries.

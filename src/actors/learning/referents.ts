@@ -75,7 +75,7 @@ async function withoutEarlierVersions(bench: Workbench, meant: readonly SavedMem
 
 /** The speaker's own memories, of those that there were when they spoke. */
 async function candidatesFor(
-  { bench, message, earlier, signal }: Remark,
+  { bench, message, earlier }: Remark,
   words: string,
   withPast: boolean,
 ) {
@@ -104,7 +104,7 @@ async function candidatesFor(
   );
   const now = bench.services.clock.now().getTime();
   const similar = words.trim()
-    ? await similarMemories(bench.projections, view, { text: words, now, isEligible }, signal)
+    ? await similarMemories(bench.projections, view, { text: words, now, isEligible })
     : [];
   return { justSaid: unique(justSaid), similar: similar.map(({ memory }) => memory) };
 }

@@ -26,6 +26,9 @@ const FILLER = new Set(
   lot bye morning welcome again sorry secret`.split(/\s+/),
 );
 const DENSE_SCRIPT = /[\p{sc=Han}\p{sc=Katakana}\p{sc=Hangul}]/u;
+const UNSPACED_SCRIPT =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
+const WORDS = /[\p{L}\p{N}\p{M}]+(?:['’]\p{L}+)?/gu;
 
 interface Sentence {
   readonly text: string;
@@ -35,12 +38,20 @@ interface Sentence {
 
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
+/** The segmenter is slow, and only scripts that are written without spaces need it. */
+const wordsOf = (text: string): string[] =>
+  UNSPACED_SCRIPT.test(text)
+    ? [...segmenter.segment(text)].flatMap(({ segment, isWordLike }) =>
+        isWordLike ? [segment] : [],
+      )
+    : (text.match(WORDS) ?? []);
+
 function termsOf(text: string): string[] {
   const terms = new Set<string>();
-  for (const { segment, isWordLike } of segmenter.segment(text.toLowerCase())) {
+  for (const segment of wordsOf(text.toLowerCase())) {
     const isTelling = segment.length > 2 || DENSE_SCRIPT.test(segment);
     // The first letters stand in for a stem, in any language that inflects at the end.
-    if (isWordLike && isTelling && !FILLER.has(segment.replace("’", "'"))) {
+    if (isTelling && !FILLER.has(segment.replace("’", "'"))) {
       terms.add(segment.slice(0, 6));
     }
   }

@@ -8,7 +8,6 @@ import { buildLexicalSegment, lexicalFormat, type LexicalSegment } from "./segme
 
 /** A reader indexes this much of the log's end itself, sooner than miss it. */
 const TAIL_EVENTS = 1024;
-const MAX_SEGMENTS = 8;
 
 export interface Held extends Stretch, Tally {
   readonly segment: LexicalSegment;
@@ -18,11 +17,14 @@ export interface Held extends Stretch, Tally {
 export class Tail {
   readonly #log: EventLog;
   readonly #stream: string;
+  readonly #tag: string | undefined;
   #held: Held[] = [];
   #erasure = 0;
   #writtenAfter = Infinity;
 
-  constructor(log: EventLog, stream: string) {
+  /** With a tag, only the events that carry it. */
+  constructor(log: EventLog, stream: string, tag?: string) {
+    this.#tag = tag;
     this.#log = log;
     this.#stream = stream;
   }
@@ -44,7 +46,12 @@ export class Tail {
     const after = Math.max(0, Math.min(this.#writtenAfter, head.seq - TAIL_EVENTS));
     for (const gap of gapsIn([...durable, ...tail], { after, through: head.seq })) {
       for (let from = gap.after; from < gap.through;) {
-        const page = await this.#log.read(this.#stream, { ...gap, after: from, ...PAGE });
+        const page = await this.#log.read(this.#stream, {
+          ...gap,
+          after: from,
+          tag: this.#tag,
+          ...PAGE,
+        });
         const through = page.at(-1)?.seq ?? gap.through;
         tail.push(held({ after: from, through }, buildLexicalSegment(page.map(decode))));
         from = through;
@@ -62,16 +69,19 @@ const held = (stretch: Stretch, segment: LexicalSegment): Held => ({
   segment,
 });
 
-/** A search visits every segment, so a tail of many small ones is joined where it is unbroken. */
-function compacted(tail: Held[]): Held[] {
-  const start = Math.max(
-    0,
-    tail.findLastIndex((next, index) => tail[index - 1]?.through !== next.after),
-  );
-  const run = tail.slice(start);
-  const [first, last] = [run[0], run.at(-1)];
-  if (!first || !last || run.length <= MAX_SEGMENTS) return tail;
-  const segments = run.map(({ segment }) => segment);
-  const merged = lexicalFormat.merge(segments, new Set());
-  return [...tail.slice(0, start), held({ after: first.after, through: last.through }, merged)];
+/** A search visits every segment, so neighbours of like size are joined. */
+function compacted(tail: readonly Held[]): Held[] {
+  const kept: Held[] = [];
+  for (let newer of tail) {
+    for (let older = kept.at(-1); older && isWorthJoining(older, newer); older = kept.at(-1)) {
+      const segment = lexicalFormat.merge([older.segment, newer.segment], new Set());
+      newer = held({ after: older.after, through: newer.through }, segment);
+      kept.pop();
+    }
+    kept.push(newer);
+  }
+  return kept;
 }
+
+const isWorthJoining = (older: Held, newer: Held): boolean =>
+  older.through === newer.after && older.segment.seqs.length <= 2 * newer.segment.seqs.length;

@@ -1,7 +1,6 @@
 import { isLive } from "../../domain/events.ts";
 import { Memories, type SavedMemory } from "../../domain/memory.ts";
 import { chunksOf } from "../../domain/values.ts";
-import type { LexicalIndex, LexicalSnapshot } from "../lexical/index.ts";
 import type { LogView } from "../log-view.ts";
 import type { ScopeProjections } from "../scope-projections.ts";
 import { ROW } from "../segments/segment.ts";
@@ -26,13 +25,12 @@ export interface Likeness {
 
 /** The memories most like a text, by words and by meaning, most alike first. */
 export async function similarMemories(
-  { lexical, vectors }: ScopeProjections,
+  { memoryWords, vectors }: ScopeProjections,
   view: LogView,
   { text, like, now, isEligible }: Likeness,
-  signal: AbortSignal,
 ): Promise<{ memory: SavedMemory; similarity: number | undefined }[]> {
   const similarities = like === undefined ? undefined : await vectors?.searchLike(like);
-  const snapshot = await withEveryMemory(lexical, view, signal);
+  const snapshot = await memoryWords.snapshot(view.head);
   const { kinds } = snapshot.catalog;
   const ranking = new Ranking(queryOfWords(text), snapshot, similarities);
 
@@ -77,18 +75,6 @@ const withItsStandIn = (memories: Memories, memory: SavedMemory): SavedMemory[] 
   [memories.family(memory).representative(memory), memory].filter((copy) =>
     isLive(copy, "memory.saved"),
   );
-
-/** A verdict is given once, so it waits for an index that is behind, as after a large import. */
-async function withEveryMemory(
-  lexical: LexicalIndex,
-  { head }: LogView,
-  signal: AbortSignal,
-): Promise<LexicalSnapshot> {
-  const snapshot = await lexical.snapshot();
-  if (snapshot.indexed.memories >= head.memories) return snapshot;
-  while (!(await lexical.step(signal))) signal.throwIfAborted();
-  return lexical.snapshot();
-}
 
 function latestBefore(end: number, isWanted: (seq: number) => boolean): number[] {
   const seqs: number[] = [];
