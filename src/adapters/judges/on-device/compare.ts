@@ -1,6 +1,7 @@
 import type { Verdict } from "../../../domain/ports/learning.ts";
 import { disagreement } from "./rules/disagreement.ts";
 import { ending } from "./rules/ending.ts";
+import { areOfOneSeries } from "./rules/enumeration.ts";
 import { incompatibility } from "./rules/incompatibility.ts";
 import { newCount } from "./rules/new-count.ts";
 import { newSchedule } from "./rules/new-schedule.ts";
@@ -33,6 +34,7 @@ const DUPLICATE: Ruling = {
 export function compare(pair: Pair): Ruling | undefined {
   if (areOfDifferentTimes(pair)) return undefined;
   if (isCopy(pair) || isRestatement(pair)) return keepsDates(pair) ? DUPLICATE : undefined;
+  if (areOfOneSeries(pair)) return undefined;
 
   const clashes = pair.earlier.assertions.flatMap((was) =>
     pair.later.assertions.flatMap((now) =>

@@ -1,3 +1,5 @@
+import { CITIES } from "./cities.ts";
+
 /** Well-known places and some that lie in them: enough to see that Bergen and Norway agree. */
 const WITHIN: Readonly<Record<string, string>> = {
   europe: `uk, ireland, france, germany, spain, portugal, italy, netherlands, belgium, switzerland,
@@ -93,7 +95,7 @@ export const PLACE_ALIASES: ReadonlyMap<string, string> = new Map(
 );
 
 export const LIES_IN: ReadonlyMap<string, string> = new Map(
-  Object.entries(WITHIN).flatMap(([outer, list]) =>
+  [...Object.entries(WITHIN), ...Object.entries(CITIES)].flatMap(([outer, list]) =>
     list.split(",").map((inner) => [inner.trim(), outer] as const),
   ),
 );
@@ -102,8 +104,11 @@ const CITIES_WITH_DISTRICTS = new Set(["london", "berlin", "tokyo", "new york"])
 
 /** Countries and states: a town that is not listed here may lie in any of them. */
 export const REGIONS: ReadonlySet<string> = new Set(
-  [...Object.keys(WITHIN), ...LIES_IN.keys()].filter(
+  [...Object.keys(WITHIN), ...Object.keys(CITIES), ...LIES_IN.keys()].filter(
     (place) =>
-      !CITIES_WITH_DISTRICTS.has(place) && (place in WITHIN || LIES_IN.get(place) === "usa"),
+      !CITIES_WITH_DISTRICTS.has(place) &&
+      (place in WITHIN || place in CITIES || LIES_IN.get(place) === "usa"),
   ),
 );
+
+export const isKnownPlace = (name: string): boolean => LIES_IN.has(name) || REGIONS.has(name);

@@ -6,6 +6,7 @@ import {
   SPEAKERS_OWN,
   WEEKDAYS,
 } from "../lexicon/grammar.ts";
+import { followsItsNoun } from "./labels.ts";
 import { isNoun, isNumber, isTopical, takeWhile, termsOf, topicsOf, type Word } from "./words.ts";
 
 export interface Quantity {
@@ -84,7 +85,11 @@ function quantityOf(
 
   // Years and numbers in names ("Windows 11", "5K") identify something, and count nothing.
   const isInName = (previous?.isName && !counted.unit) || (next?.isName && next.spaceBefore === "");
-  return isInName || /^(?:19|20)\d\d$|[a-z]/.test(amount)
+  const isAside = !counted.unit && ["(", "["].includes(previous?.normal ?? "");
+  return isInName ||
+    isAside ||
+    followsItsNoun(previous, next) ||
+    /^(?:19|20)\d\d$|[a-z]/.test(amount)
     ? undefined
     : { type: "count", amount, per, ...counted };
 }

@@ -1,5 +1,5 @@
 import { OCCASIONS, WEEKDAYS } from "../lexicon/grammar.ts";
-import { LIES_IN, REGIONS } from "../lexicon/places.ts";
+import { isKnownPlace, LIES_IN, REGIONS } from "../lexicon/places.ts";
 import { OCCUPATIONS } from "../lexicon/things.ts";
 import type { Attribute } from "../reading/attributes/attribute.ts";
 import type { Assertion } from "../reading/statement.ts";
@@ -38,7 +38,7 @@ function isOccasional({ attributes, complement, quantities }: Assertion): boolea
 type Difference = "certain" | "possible" | undefined;
 
 function differenceOf(before: Attribute, after: Attribute): Difference {
-  if (before.isPlace) return distanceOf(before.value, after);
+  if (before.isPlace) return distanceOf(before, after);
   const isRefinedBy = (a: Attribute, b: Attribute) =>
     missing(a.value, new Set(b.value)).length === 0;
   if (isRefinedBy(before, after) || isRefinedBy(after, before)) return undefined;
@@ -59,9 +59,23 @@ const isIn = (places: readonly string[], outer: string): boolean =>
 const mayLieIn = (town: string, region: string): boolean =>
   REGIONS.has(region) && !LIES_IN.has(town) && !REGIONS.has(town);
 
-function distanceOf(before: readonly string[], after: Attribute): Difference {
-  const [was, now] = [before[0]!, after.value[0]!];
-  if (isIn(before, now) || isIn(after.value, was)) return undefined;
+function distanceOf(before: Attribute, after: Attribute): Difference {
+  const [was, now] = [before.value[0]!, after.value[0]!];
+  if (isIn(before.value, now) || isIn(after.value, was)) return undefined;
+  if (isWithinSame(before, after)) return "possible";
   if (mayLieIn(was, now) || mayLieIn(now, was)) return after.isChange ? "possible" : undefined;
-  return "certain";
+  // An unlisted name may be a district of the listed city, but nobody moves to the city they are in.
+  const mayBeDistrict = isUnplaced(after)
+    ? isKnownPlace(was)
+    : isUnplaced(before) && !after.isChange;
+  return mayBeDistrict || before.isDoubtful || after.isDoubtful ? "possible" : "certain";
 }
+
+const isUnplaced = ({ value }: Attribute): boolean => !value.some(isKnownPlace);
+
+/** "Grünerløkka, Norway" may still be in Oslo. */
+const isWithinSame = (before: Attribute, { value: [town = "", region] }: Attribute): boolean =>
+  region !== undefined &&
+  !isKnownPlace(town) &&
+  isKnownPlace(before.value[0]!) &&
+  isIn(before.value, region);

@@ -16,6 +16,8 @@ export interface Attribute {
    */
   readonly nature: "changing" | "loose" | "fixed";
   readonly isPlace: boolean;
+  /** The words may mean something else, so the value neither replaces nor is replaced. */
+  readonly isDoubtful?: boolean;
   readonly isChange: boolean;
 }
 

@@ -1,4 +1,4 @@
-import { LIES_IN, PLACE_ALIASES, REGIONS } from "../../lexicon/places.ts";
+import { isKnownPlace, PLACE_ALIASES } from "../../lexicon/places.ts";
 import { termOf } from "../../lexicon/terms.ts";
 import { DWELLINGS, KINDS } from "../../lexicon/things.ts";
 import { BE, MOVING } from "../../lexicon/verbs.ts";
@@ -6,6 +6,7 @@ import type { Proposition } from "../propositions.ts";
 import {
   after,
   has,
+  hasTerm,
   isTime,
   isTopical,
   leadingPhrase,
@@ -19,7 +20,12 @@ export const home: Reader = (proposition) => {
   const { words, isChange } = residenceIn(proposition);
   // "I moved to Linux" is not a change of address.
   const value = placesIn(words).filter((place) => !KINDS.has(termOf(place)));
-  return { name: "home", value, isPlace: true, isChange };
+  // Nor, perhaps, is a move to a name that is not known as a place.
+  const isDoubtful =
+    proposition.verb === "move" &&
+    !value.some(isKnownPlace) &&
+    !hasTerm(proposition.words, DWELLINGS);
+  return { name: "home", value, isPlace: true, isChange, isDoubtful };
 };
 
 export const dwelling: Reader = (proposition) => {
@@ -72,7 +78,7 @@ const spelling = (words: readonly Word[]): string => words.map(({ normal }) => n
 /** These need no capital. */
 function wellKnown(run: readonly Word[]): string | undefined {
   const place = PLACE_ALIASES.get(spelling(run)) ?? spelling(run);
-  return LIES_IN.has(place) || REGIONS.has(place) ? place : undefined;
+  return isKnownPlace(place) ? place : undefined;
 }
 
 function nameOf(run: readonly Word[]): string {

@@ -1,3 +1,4 @@
+import { PERSONAL_NAMES } from "../../lexicon/people.ts";
 import { NOT_EMPLOYERS, OCCUPATIONS, POSTS, TITLES } from "../../lexicon/things.ts";
 import { BE, GETTING, STARTING } from "../../lexicon/verbs.ts";
 import {
@@ -22,6 +23,10 @@ export const employer: Reader = (proposition) => {
     const holdsPost =
       verb === BE && [...topics].some((term) => OCCUPATIONS.has(term) || TITLES.has(term));
     if (verb !== "work" && !holdsPost) return undefined;
+    // One works "for" a person as well as for a firm.
+    const isFor = complement[complement.indexOf(value[0]!) - 1]?.normal === "for";
+    if (isFor && PERSONAL_NAMES.has(value[0]!.normal)) return undefined;
+    if (isFor && value.length === 1) return { name, value: termsOf(value), nature: "loose" };
     // Without a capital it may be a kind of place, such as "school".
     return { name, value: termsOf(value), nature: value[0]?.isName ? "changing" : "loose" };
   }
