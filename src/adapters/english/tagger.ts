@@ -14,7 +14,7 @@ export interface Token {
 export type Tagger = (text: string) => Token[][];
 
 /** The library keeps every unknown word that it meets, so it is started afresh now and then. */
-const CHARACTERS_PER_INSTANCE = 5_000_000;
+const CHARACTERS_PER_INSTANCE = 1_000_000;
 
 let loading: Promise<Tagger> | undefined;
 
@@ -26,10 +26,14 @@ async function load(): Promise<Tagger> {
     import("wink-nlp"),
     import("wink-eng-lite-web-model"),
   ]);
+  // This loader escapes its data again on every call, doubling it until a restart throws.
+  const patterns: unknown = (model.metaCER as () => unknown)();
+  const restartable = { ...model, metaCER: () => patterns };
   let nlp: ReturnType<typeof winkNLP> | undefined;
   let read = 0;
   return (text) => {
-    if (!nlp || read > CHARACTERS_PER_INSTANCE) [nlp, read] = [create(model, ["sbd", "pos"]), 0];
+    if (!nlp || read > CHARACTERS_PER_INSTANCE)
+      [nlp, read] = [create(restartable, ["sbd", "pos"]), 0];
     read += text.length;
     const { its } = nlp;
     const sentences = nlp.readDoc(text).sentences();
@@ -44,7 +48,8 @@ async function load(): Promise<Tagger> {
       return tokens.out().map((word, i) => ({
         text: word,
         normal: normals![i]!,
-        lemma: lemmas![i]!,
+        // The library has no lemma for some contractions.
+        lemma: lemmas![i] ?? normals![i] ?? word.toLowerCase(),
         tag: tags![i]!,
         spaceBefore: spaces![i]!,
       }));

@@ -1,7 +1,7 @@
 /** Signs, in a statement's wording, of how long it will hold. */
 import { headOf, isGerund, isPastForm, type Statement } from "./grammar/statement.ts";
 import { hasAny, hasPhrase, isIn, isNoun, isVerb, type Word, type Words } from "./grammar/words.ts";
-import { SPEAKERS_OWN, VAGUE } from "./lexicon/function-words.ts";
+import { ORDINALS, SPEAKERS_OWN, VAGUE } from "./lexicon/function-words.ts";
 import * as times from "./lexicon/times.ts";
 import * as topics from "./lexicon/topics.ts";
 import * as verbs from "./lexicon/verbs.ts";
@@ -14,6 +14,8 @@ export const isTime = (word: Word | undefined) =>
 
 export const isName = (word: Word) => word.tag === "PROPN" && !isTime(word);
 export const isNumber = (word: Word) => word.tag === "NUM" && word.normal !== "one";
+export const isOrdinal = ({ normal }: Word) =>
+  ORDINALS.has(normal) || /^\d+(?:st|nd|rd|th)$/.test(normal);
 export const isTrait = (word: Word) => isIn(topics.TRAITS, word) || AILMENT.test(word.normal);
 export const isSpecific = (word: Word) => (isNoun(word) && !isIn(VAGUE, word)) || isTrait(word);
 

@@ -10,6 +10,8 @@ import { wordSet } from "./lexicon/notation.ts";
 /** Before a cue, these show that it is being talked about and not used: "I act as treasurer". */
 const MENTIONING = wordSet("i we they he she it love like enjoy not never who that which");
 
+const TO_MEMORY = [...cues.REMEMBER, ...cues.FORGET];
+
 /** Whether an earlier turn began a role-play that none has ended. */
 export function isInRole(before: readonly Turn[]): boolean {
   const sentences = before
@@ -38,8 +40,7 @@ export function inEarnest(sentences: readonly Words[], startsInRole: boolean): W
 
 /** Memory belongs to no character, so a request to it steps out of the game. */
 const speaksToMemory = (sentence: Words) =>
-  opensWith(withoutOpeners(sentence), [...cues.REMEMBER, ...cues.FORGET]) &&
-  !hasAny(sentence, LISTENER);
+  opensWith(withoutOpeners(sentence), TO_MEMORY) && !hasAny(sentence, LISTENER);
 
 function staysInRole(isPlaying: boolean, sentence: Words): boolean {
   if (hasPhrase(sentence, cues.OUT_OF_ROLE)) return false;

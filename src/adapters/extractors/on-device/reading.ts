@@ -14,16 +14,26 @@ import { clausesOf, type Clause } from "./grammar/clauses.ts";
 import { parse, type Statement } from "./grammar/statement.ts";
 import type { Reader } from "./grammar/tagging.ts";
 import { SECRET } from "./grammar/tokens.ts";
-import { asSentence, hasAny, hasPhrase, quoteOf, textOf, type Words } from "./grammar/words.ts";
+import {
+  asSentence,
+  hasAny,
+  hasPhrase,
+  quoteOf,
+  textOf,
+  type Word,
+  type Words,
+} from "./grammar/words.ts";
 import { kindOf } from "./kinds.ts";
 import { isSpecific } from "./evidence.ts";
 import { ASIDES } from "./lexicon/cues.ts";
-import { ANAPHORS } from "./lexicon/function-words.ts";
+import { ANAPHORS, LISTENER } from "./lexicon/function-words.ts";
 
 import { presupposedBy } from "./presupposed.ts";
 import { peopleIn, standingAlone, topicOf, topicOfRemark } from "./references.ts";
 import { namesWork, type Register } from "./register.ts";
 import { standingInstruction, toForget, toRemember } from "./requests.ts";
+import { shortened } from "./shortening.ts";
+import { restated, withTally } from "./tallies.ts";
 
 export interface Message {
   readonly register: Register;
@@ -42,7 +52,10 @@ export class Reading {
   #topic: Words | undefined;
   #askedAbout: Words | undefined;
   #passedOver: Clause | undefined;
+  /** What the clause just before, in this sentence, was kept as. */
+  #justKept: Statement | undefined;
   #register: Register;
+  #isInAside = false;
   #isCorrecting = false;
   #mustRemember = false;
 
@@ -71,10 +84,13 @@ export class Reading {
   }
 
   #readSentence(sentence: Words): void {
+    this.#justKept = undefined;
     const corrected = afterCorrectionCue(sentence);
     if (corrected) this.#isCorrecting = true;
-    // An aside steps out of the task.
-    const isAside = hasPhrase(sentence, ASIDES) && !namesWork(sentence);
+    // An aside steps out of the task, and runs on for a sentence.
+    const isAside = (this.#isInAside || hasPhrase(sentence, ASIDES)) && !namesWork(sentence);
+    this.#isInAside =
+      isAside && hasPhrase(sentence, ASIDES) && !sentence.at(-1)!.text.includes("?");
     this.#register = isAside ? "personal" : this.#message.register;
     const body = corrected ?? sentence;
     if (body.length === 0) return;
@@ -126,7 +142,9 @@ export class Reading {
   }
 
   #readClause(clause: Clause): void {
-    const { words, mood } = clause;
+    if (this.#readTally(clause)) return;
+    const { mood } = clause;
+    const words = restated(clause.words) ?? clause.words;
     const contrast = contrastIn(words);
     const isAmendment =
       mood === "statement" &&
@@ -137,6 +155,29 @@ export class Reading {
     if (!isKept && words.some(isSpecific)) this.#topic = topicOfRemark(words);
     this.#passedOver = !isKept && mood === "statement" && parse(words) ? clause : undefined;
     this.#people.push(...peopleIn(words));
+  }
+
+  #readTally({ words, mood, link }: Clause): boolean {
+    const before = this.#justKept;
+    this.#justKept = undefined;
+    if (!before || mood !== "statement" || link === "but" || restated(words)) return false;
+    const [whole, fact] = [withTally(before, words), this.#stated.get(before.words)];
+    if (!whole || !fact || textOf(whole).includes(SECRET)) return false;
+    this.#findings.splice(this.#findings.indexOf(fact), 1);
+    this.#stated.delete(before.words);
+    const longer = this.#keep(
+      whole,
+      kindOf(before),
+      whole.filter((word) => this.#isHere(word)),
+      fact.corrects,
+    );
+    if (longer) this.#stated.set(whole, longer);
+    return true;
+  }
+
+  /** Whether a word stands in this message, and was not borrowed from a turn before. */
+  #isHere(word: Word): boolean {
+    return this.#message.sentences.some((sentence) => sentence.includes(word));
   }
 
   #readPresupposed(words: Words): void {
@@ -151,20 +192,22 @@ export class Reading {
       this.#people.length > 0 || !hasAny(right, ANAPHORS)
         ? this.#people
         : this.#background.people();
-    const statement =
+    const mentions = { people, topic: this.#topic, isAnswer: this.#topic === this.#askedAbout };
+    const whole = parsed && standingAlone(parsed, mentions);
+    const mayShorten =
       parsed &&
-      standingAlone(parsed, {
-        people,
-        topic: this.#topic,
-        isAnswer: this.#topic === this.#askedAbout,
-      });
+      !this.#mustRemember &&
+      this.#register === "personal" &&
+      (!whole || hasAny(whole.words, LISTENER));
+    const start = mayShorten ? shortened(parsed) : undefined;
+    const statement = start ? standingAlone(start, mentions) : whole;
     const corrects = wrong ? textOf(wrong) : this.#isCorrecting ? "" : undefined;
     const isKept =
       statement !== undefined &&
       (isDurable(statement, this.#register) ||
         (wrong !== undefined && correctsFigure(statement))) &&
       !this.#background.echoes(textOf(source));
-    if (isKept) this.#topic = topicOf(statement);
+    if (isKept) [this.#topic, this.#justKept] = [topicOf(statement), statement];
     if (isKept) this.#keepStatement(statement, source, corrects);
     else if (this.#mustRemember)
       this.#keep(

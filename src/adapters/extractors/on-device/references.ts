@@ -73,8 +73,10 @@ export function topicOfRemark(words: Words): Words | undefined {
 /** The object of a statement, where it has only one. */
 export function topicOf({ verb, complement }: Statement): Words | undefined {
   const start = complement[0]?.tag === "ADP" ? 1 : 0;
-  const object = nounPhrase(complement.slice(start));
-  const head = object.at(-1);
+  const named = nounPhrase(complement.slice(start));
+  const head = named.at(-1);
+  const model = complement[start + named.length];
+  const object = head?.tag === "PROPN" && model?.tag === "NUM" ? [...named, model] : named;
   if (!head || verb.lemma === "be" || isIn(VAGUE, head) || isTime(head)) return undefined;
   if (/^(?:and|or|of|,)$/.test(complement[start + object.length]?.normal ?? "")) return undefined;
   return isIn(ARTICLES, object[0]) ? [supplied("the", "DET"), ...object.slice(1)] : object;
@@ -149,8 +151,14 @@ function referentOf(
       ? [supplied("in", "ADP"), ...topic]
       : undefined;
   }
+  // A name does not show whether it is plural.
+  const isBrand =
+    pronoun.normal === "them" &&
+    isIn(SPEAKERS_OWN, topic[0]) &&
+    topic.at(-1)!.tag === "PROPN" &&
+    !isCompanion(topic);
   if (
-    isPlural(topic.at(-1)!) !== /^the[ym]$/.test(pronoun.normal) ||
+    (!isBrand && isPlural(topic.at(-1)!) !== /^the[ym]$/.test(pronoun.normal)) ||
     /^(?:its|their)$/.test(pronoun.normal)
   )
     return undefined;

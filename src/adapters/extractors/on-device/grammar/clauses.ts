@@ -5,6 +5,7 @@ import {
   NEGATIONS,
   QUESTION_WORDS,
   SPEAKER,
+  SPEAKERS_OWN,
   SUBJECT_PRONOUNS,
   SUBORDINATORS,
   TIME_OPENERS,
@@ -102,7 +103,7 @@ function nextClauseOpening(open: Words, rest: Words): Words | undefined {
     // "In May, I…", "Tom and I…" and "My sister, Anna, …" are each one clause.
     const leadsIn =
       joint === ","
-        ? isAdverbial(current) || current[0]?.normal === "my"
+        ? isAdverbial(current) || isIn(SPEAKERS_OWN, current[0])
         : joint === "and" && !isPunctuation(open.at(-1));
     return !leadsIn && startsStatement(next, true) ? [] : undefined;
   }
@@ -126,7 +127,9 @@ function startsStatement(words: Words, isSetOff: boolean): boolean {
   if (fronted.at(-1)?.normal === ",") return isAdverbial(fronted);
   if (fronted.length > 0 && !isAdverbial(fronted)) return false;
   if (isIn(SUBJECT_PRONOUNS, subject[0])) return true;
-  const isList = subject.some(({ normal }) => normal === "and" || normal === ",");
+  const isList =
+    subject.at(-1)!.normal !== "," &&
+    subject.some(({ normal }) => normal === "and" || normal === ",");
   return isSetOff || (!isList && /^(?:my|our|his|her|the|their)$/.test(subject[0]!.normal));
 }
 
@@ -152,6 +155,7 @@ function sharesSubject(current: Words, joint: string, next: Words): boolean {
   );
   if (isEmbedded) return false;
   if (verb.normal === "am") return true;
+  if (isIn(SPEAKER, statement.subject[0]) && /^(?:is|has|does)$/.test(verb.normal)) return false;
   const hasInfinitive = statement.complement.some(
     (word, i) => word.normal === "to" && isVerb(statement.complement[i + 1]),
   );

@@ -115,6 +115,8 @@ export function subjectEnd(words: Words, start: number): number | undefined {
       );
       return copula < 0 ? undefined : copula;
     }
+    const resumed = word.normal === "," && isIn(POSSESSIVES, first) ? appositionEnd(words, i) : -1;
+    if (resumed > 0 && verbFollows(resumed)) return resumed;
     const isCoSubject = word.normal === "i" && previous.normal === "and";
     const isApposition =
       word.normal === "," &&
@@ -128,6 +130,12 @@ export function subjectEnd(words: Words, start: number): number | undefined {
       return undefined;
   }
   return undefined;
+}
+
+/** Where a clause goes on after ", the Otters,", or -1. */
+function appositionEnd(words: Words, comma: number): number {
+  const end = comma + 1 + nounPhrase(words.slice(comma + 1)).length;
+  return end > comma + 1 && words[end]?.normal === "," ? end + 1 : -1;
 }
 
 function governs(auxiliary: Word, word: Word): boolean {

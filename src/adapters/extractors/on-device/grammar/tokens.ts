@@ -4,6 +4,7 @@ import {
   AFTER_COPULA,
   CLIPPED_STEMS,
   CLITICS,
+  MID_ADVERBS,
   QUESTION_WORDS,
   RESPELLINGS,
   SUBJECT_PRONOUNS,
@@ -73,5 +74,6 @@ const withCopulas = (words: Word[]): Word[] =>
       host === "name" ||
       AFTER_COPULA.has(next);
     if (host === "let") return { ...word, normal: "us" };
-    return isVerb ? { ...word, normal: next === "been" || next === "got" ? "has" : "is" } : word;
+    const verb = MID_ADVERBS.has(next) ? words[i + 2]?.normal : next;
+    return isVerb ? { ...word, normal: verb === "been" || verb === "got" ? "has" : "is" } : word;
   });

@@ -1,5 +1,5 @@
 import type { Token } from "../../../english/tagger.ts";
-import type { Phrases, Slot } from "../lexicon/notation.ts";
+import { byFirstWord, type Phrases, type Slot } from "../lexicon/notation.ts";
 
 export interface Word extends Token {
   /** Where it stands in the message. A word that was supplied stands nowhere. */
@@ -28,6 +28,8 @@ export const isPlural = (word: Word) => word.tag === "NOUN" && word.normal !== w
 
 /** How many words the longest of `phrases` covers from `start`, or 0. Commas inside are skipped. */
 export function phraseLength(words: Words, phrases: Phrases, start = 0): number {
+  const candidates = byFirstWord(phrases).get(words[start]?.normal ?? "");
+  if (!candidates) return 0;
   const endOf = (slots: readonly Slot[], slot: number, at: number): number => {
     const wanted = slots[slot];
     if (!wanted) return at;
@@ -37,7 +39,10 @@ export function phraseLength(words: Words, phrases: Phrases, start = 0): number 
       : 0;
     return taken || (wanted.isOptional ? endOf(slots, slot + 1, at) : 0);
   };
-  return phrases.reduce((longest, slots) => Math.max(longest, endOf(slots, 0, start) - start), 0);
+  return candidates.reduce(
+    (longest, slots) => Math.max(longest, endOf(slots, 0, start) - start),
+    0,
+  );
 }
 
 export const opensWith = (words: Words, phrases: Phrases) => phraseLength(words, phrases) > 0;

@@ -76,4 +76,8 @@ export const ABBREVIATIONS = wordSet("mr mrs ms dr prof st mt jr sr vs etc inc a
 export const TIME_OPENERS = wordSet("last next this every yesterday today tomorrow since back");
 /** A clause that follows one of these completes it: "not sure I can", "the day I left". */
 export const EMBEDDING = wordSet("sure glad afraid likely possible true long much day year people");
+/** After a noun, what these open can be left off, and the rest stays true. */
+export const TAIL_OPENERS = wordSet(`in on at with for from to about like that which who when while
+  after before since and so because there here thanks`);
+export const ORDINALS = wordSet("second third fourth fifth sixth seventh eighth ninth tenth");
 export const DOUBTS = wordSet("maybe perhaps possibly hopefully ideally someday");

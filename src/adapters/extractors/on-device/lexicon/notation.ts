@@ -19,3 +19,19 @@ export const phrases = (list: string): Phrases =>
       isOptional: optional !== undefined,
     })),
   );
+
+const indexes = new WeakMap<Phrases, ReadonlyMap<string, Phrases>>();
+
+/** The phrases that each word can open. Most words open none, and are passed over at once. */
+export function byFirstWord(all: Phrases): ReadonlyMap<string, Phrases> {
+  const known = indexes.get(all);
+  if (known) return known;
+  const index = new Map<string, Phrases>();
+  for (const slots of all) {
+    const required = slots.findIndex(({ isOptional }) => !isOptional);
+    for (const word of slots.slice(0, required + 1).flatMap(({ choices }) => [...choices]))
+      index.set(word, [...(index.get(word) ?? []), slots]);
+  }
+  indexes.set(all, index);
+  return index;
+}

@@ -48,6 +48,10 @@ export const LEANINGS =
   from, in charge of, in college|school|university|grad|law|medical|therapy|high|sales,
   on a|the? diet|keto|medication|leave|team|maternity|paternity`);
 
+/** They measure something without saying what. */
+export const MEASURES = wordSet(`dozen total pound lb kilo kg mile km percent page chapter episode
+  issue session`);
+
 /** States that are over in hours or days. */
 export const PASSING =
   wordSet(`headache cold flu fever hangover cough nap mood blast lunch breakfast

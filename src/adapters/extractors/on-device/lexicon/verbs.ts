@@ -79,6 +79,9 @@ export const EVERYDAY = new Set([
     want drink eat commute volunteer start turn visit`),
 ]);
 
+/** They give a running total: "that makes five". */
+export const TOTALLING = wordSet("be make bring take put");
+
 export const IRREGULAR_PAST = wordSet("quit put cut set let hit hurt");
 
 /** What an assistant is told to do. */
