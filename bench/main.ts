@@ -29,7 +29,7 @@ for (const name of names) {
       const verdict =
         atMost === undefined ? "" : `${isMissed ? "MISSED" : "met"}: at most ${atMost}`;
       console.log(
-        `  ${what.padEnd(56)} ${`${Number(value.toPrecision(3))} ${unit}`.padEnd(12)} ${verdict}`,
+        `  ${what.padEnd(60)} ${`${Number(value.toPrecision(3))} ${unit}`.padEnd(12)} ${verdict}`,
       );
       if (isMissed) process.exitCode = 1;
     }

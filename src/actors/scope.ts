@@ -33,7 +33,6 @@ export type ScopeEvent =
   | { type: "command"; request: Request }
   /** Someone read it, and `isBehind` if they found its indexes to be. */
   | { type: "read"; isBehind: boolean }
-  | { type: "flush" }
   | { type: "projector.caughtUp" };
 
 const rejectAll = (requests: readonly Request[], cause: unknown): void => {
@@ -62,8 +61,9 @@ export const scopeMachine = setup({
       if (event.type === "command") queue.push(event.request);
       return { queue };
     }),
-    tellProjectors: enqueueActions(({ context, enqueue }, type: "log.appended" | "flush") => {
-      for (const projector of context.projectors) enqueue.sendTo(projector, { type });
+    wakeProjectors: enqueueActions(({ context, enqueue }) => {
+      for (const projector of context.projectors)
+        enqueue.sendTo(projector, { type: "log.appended" });
     }),
     settle: ({ context: { services, stream, projectors } }) => {
       const states = projectors.map((projector) => projector.getSnapshot());
@@ -98,7 +98,6 @@ export const scopeMachine = setup({
   },
   on: {
     command: { actions: "enqueue" },
-    flush: { actions: { type: "tellProjectors", params: "flush" } },
     "projector.caughtUp": { actions: "settle" },
   },
   initial: "idle",
@@ -124,7 +123,7 @@ export const scopeMachine = setup({
           target: "idle",
           reenter: true,
           actions: enqueueActions(({ event, enqueue }) => {
-            if (event.isBehind) enqueue({ type: "tellProjectors", params: "log.appended" });
+            if (event.isBehind) enqueue("wakeProjectors");
           }),
         },
       },
@@ -144,7 +143,7 @@ export const scopeMachine = setup({
                 group: [],
                 awaitingScrub: ({ event }) => event.output?.filter(needsScrub) ?? [],
               }),
-              { type: "tellProjectors", params: "log.appended" },
+              "wakeProjectors",
             ],
           },
           {

@@ -33,14 +33,13 @@ export const isCaughtUp = (scope: ScopeActor): boolean =>
 /** Resolves once each of the scope's projections has caught up, or has tried to and failed. */
 export async function flush(scope: ScopeActor): Promise<void> {
   await writesEnded(scope);
-  if (scope.getSnapshot().status !== "active") return;
-  scope.send({ type: "flush" });
-  const { projectors } = scope.getSnapshot().context;
-  await Promise.all(projectors.map(rested));
-  // Jobs write events of their own, which the other projections have yet to take in.
-  if (scope.getSnapshot().status !== "active") return;
-  for (const projector of projectors) projector.send({ type: "hurry" });
-  await Promise.all(projectors.map(rested));
+  const [jobs, ...projections] = scope.getSnapshot().context.projectors;
+  // Jobs go first, because they write events that the projections have to take in.
+  for (const group of [[jobs!], projections]) {
+    if (scope.getSnapshot().status !== "active") return;
+    for (const projector of group) projector.send({ type: "flush" });
+    await Promise.all(group.map(rested));
+  }
 }
 
 const rested = (projector: Projector) => until(projector, (snapshot) => snapshot.hasTag("resting"));

@@ -42,6 +42,10 @@ export class Backlog {
     this.#conversations.delete(key);
   }
 
+  get isEmpty(): boolean {
+    return this.size + this.#conversations.size === 0;
+  }
+
   get hasLiveJobs(): boolean {
     return this.#memories.size + this.#messages.size > 0;
   }

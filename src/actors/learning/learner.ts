@@ -2,7 +2,8 @@ import { subjectsOf } from "../../domain/erasure.ts";
 import { type Event, is } from "../../domain/events.ts";
 import type { Head } from "../../domain/head.ts";
 import { failuresOf, isUnfinished, type Job, jobFor } from "../../domain/learning/jobs.ts";
-import { conversationsTouched } from "../../domain/learning/summary.ts";
+import { conversationsTouched, roomToGrow } from "../../domain/learning/summary.ts";
+import type { Summariser } from "../../domain/ports/learning.ts";
 import { typeTag } from "../../domain/tags.ts";
 import { Checkpoint, type Projection, type ProjectionId } from "../../projections/checkpoint.ts";
 import { inTurn } from "../../projections/in-turn.ts";
@@ -20,6 +21,10 @@ import type { Workbench } from "./workbench.ts";
 const MAX_RECORDED_FAILURES = 3;
 /** In a long backlog, the profile is refreshed whenever this many jobs have been run. */
 const JOBS_PER_PASS = 200;
+/** Time alone can make the profile due, so it is looked at this often while the scope is in use. */
+const PROFILE_RECHECK_MS = 3_600_000;
+/** Looking again at this many events costs less than a commit after every turn. */
+const CHECKPOINT_EVERY = 32;
 
 /**
  * Runs one scope's jobs. Its checkpoint only saves looking again at events whose jobs are done:
@@ -36,6 +41,11 @@ export class Learner implements Projection {
   /** Jobs that failed and that a later engine will try again, by key, with their event's `seq`. */
   readonly #owed = new Map<string, number>();
   #jobsSincePass = 0;
+  /** The latest event that bears on more than its own conversation. Most turns bring none. */
+  #changedAt = 0;
+  #lastPass: { changedAt: number; time: number } | undefined;
+  /** For the conversation in hand, how many more messages need no look at its summary. */
+  #room: { conversation: string; messages: number } | undefined;
   #waiting: (() => void)[] = [];
 
   constructor(bench: Workbench) {
@@ -89,12 +99,21 @@ export class Learner implements Projection {
     // The profile is read on every turn, so it does not wait for summaries.
     const jobsPerPass = batch?.kind === "summarise" ? 1 : JOBS_PER_PASS;
     if (summariser && (!batch || this.#jobsSincePass >= jobsPerPass)) {
-      this.#jobsSincePass = 0;
-      await consolidate(this.bench, summariser, signal);
+      await this.#consolidate(summariser, signal);
     }
     if (batch) await this.#run(batch, signal);
     this.bench.reportOutage();
     return batch ? undefined : this.#rest(head);
+  }
+
+  async #consolidate(summariser: Summariser, signal: AbortSignal): Promise<void> {
+    this.#jobsSincePass = 0;
+    const now = this.bench.services.clock.now().getTime();
+    const last = this.#lastPass;
+    if (last?.changedAt === this.#changedAt && now - last.time < PROFILE_RECHECK_MS) return;
+    const pass = { changedAt: this.#changedAt, time: now };
+    await consolidate(this.bench, summariser, signal);
+    this.#lastPass = pass;
   }
 
   async #run(batch: Batch, signal: AbortSignal): Promise<void> {
@@ -114,6 +133,7 @@ export class Learner implements Projection {
   async #summarise(conversation: string, signal: AbortSignal): Promise<void> {
     const { summariser } = this.bench.services.learning;
     const { head } = await this.bench.view();
+    this.#room = undefined;
     // Removed first, so that a change which lands meanwhile puts it back.
     this.#backlog.removeConversation(conversation);
     try {
@@ -123,8 +143,13 @@ export class Learner implements Projection {
       throw error;
     }
     // An erasure may have cost it its result.
-    if ((await this.bench.view()).head.erasure !== head.erasure) {
-      this.#backlog.addConversation(conversation);
+    const view = await this.bench.view();
+    if (view.head.erasure !== head.erasure) this.#backlog.addConversation(conversation);
+    else if (this.#backlog.isEmpty) {
+      this.#room = {
+        conversation,
+        messages: await view.ask((ledger) => roomToGrow(ledger, conversation)),
+      };
     }
   }
 
@@ -134,6 +159,7 @@ export class Learner implements Projection {
       const after = (this.#scanned ??= (await Checkpoint.read(this.#id)).parts[0]?.through ?? 0);
       const view = await this.bench.view();
       const events = after < view.head.seq ? await view.page({ after, ...PAGE }) : [];
+      this.#changedAt = events.findLast((event) => !isRoutine(event))?.seq ?? this.#changedAt;
       await this.#findJobs(view, events);
       if (this.bench.services.learning.summariser) await this.#findSummaries(view, events);
       this.#scanned = events.at(-1)?.seq ?? view.head.seq;
@@ -164,8 +190,13 @@ export class Learner implements Projection {
   }
 
   async #findSummaries(view: LogView, events: readonly Event[]): Promise<void> {
+    const room = this.#room;
+    const telling = events.filter(
+      (event) =>
+        !(room && isRoutine(event) && event.parent === room.conversation && --room.messages > 0),
+    );
     const touched = await this.bench.ask(view, (memories, ledger) =>
-      events.flatMap((event) => conversationsTouched(ledger, event, memories)),
+      telling.flatMap((event) => conversationsTouched(ledger, event, memories)),
     );
     const hasErasure = events.some((event) => is(event, "subjects.forgotten"));
     const bereft = hasErasure && view.head.named ? await withErasedSummary(view) : [];
@@ -180,12 +211,16 @@ export class Learner implements Projection {
       (first, seq) => Math.min(first, seq - 1),
       head.seq,
     );
-    if (through > (checkpoint.parts[0]?.through ?? 0)) {
+    if (through >= (checkpoint.parts[0]?.through ?? 0) + CHECKPOINT_EVERY) {
       await checkpoint.advance([{ after: 0, through, bytes: 0, messages: 0, memories: 0 }]);
     }
     return { ...head, seq: through };
   }
 }
+
+/** A new message, or the receipt of a job. */
+const isRoutine = (event: Event): boolean =>
+  is(event, "job.finished") || (is(event, "message.observed") && !event.revision);
 
 /** The conversations whose last summary was erased. */
 async function withErasedSummary(view: LogView): Promise<Set<string>> {

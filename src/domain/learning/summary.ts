@@ -70,6 +70,14 @@ export interface SummaryTask {
   readonly messages: readonly ObservedMessage[];
 }
 
+/** How many more messages call for a new summary. */
+export function roomToGrow(ledger: Ledger, conversationKey: string): number {
+  const summarised = latestSummary(ledger, conversationKey)?.seq ?? 0;
+  const recent = firstSayings(ledger.children(conversationKey, WINDOW));
+  const fresh = recent.filter(({ seq }) => seq > summarised).length;
+  return Math.min(GROWTH, Math.max(2, recent.length - fresh)) - fresh;
+}
+
 /** Nothing, if the conversation's summary will do as it is. */
 export function summaryTask(
   ledger: Ledger,
@@ -81,8 +89,7 @@ export function summaryTask(
   if (!description) return undefined;
   const summary = latestSummary(ledger, conversationKey);
   const recent = firstSayings(ledger.children(conversationKey, WINDOW));
-  const fresh = recent.filter(({ seq }) => seq > (summary?.seq ?? 0)).length;
-  const hasGrown = fresh >= Math.min(GROWTH, Math.max(2, recent.length - fresh));
+  const hasGrown = roomToGrow(ledger, conversationKey) <= 0;
   const isStale = summary !== undefined && !holds(ledger, summary, memories);
   if (!hasGrown && !isStale && !isAskedFor) return undefined;
 
