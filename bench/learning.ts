@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { DEFAULT_MODEL, onDeviceEmbedder } from "../src/adapters/embedders/on-device.ts";
 import { chunksOf } from "../src/domain/values.ts";
 import { type Embedder, openAnnals, type OpenOptions, type Scope } from "../src/index.ts";
+import { withoutLearning } from "../test/without-learning.ts";
 import { chatter, fact } from "./chat.ts";
 import { type Benchmark, millisecondsOf } from "./measure.ts";
 
@@ -10,7 +11,6 @@ const MESSAGES = 200;
 const TURNS_PER_CONVERSATION = 20;
 /** How many turns are observed before the engine is waited for. */
 const PACES = { "in bursts": 50, "one by one": 1 };
-const WITHOUT_LEARNING = { extractor: false, judge: false, summariser: false } as const;
 
 /**
  * What distilling, judging and the profile add to a turn, in units of the time
@@ -25,7 +25,7 @@ export const learning: Benchmark = async function* (scratch) {
     const perMemory: Record<string, number[]> = {};
     for (const size of SIZES) {
       const learns = { store: join(scratch, `${size}`), embedder };
-      const plain = { store: join(scratch, `${size}-plain`), embedder, ...WITHOUT_LEARNING };
+      const plain = { store: join(scratch, `${size}-plain`), embedder, ...withoutLearning };
       const sides = [await filled(learns, size), await filled(plain, size)];
       let next = size;
       for (const [pace, burst] of Object.entries(PACES)) {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { openAnnals } from "../src/index.ts";
+import { withoutLearning } from "../test/without-learning.ts";
 import { type Benchmark, median, millisecondsOf } from "./measure.ts";
 import { proseFrom } from "./prose.ts";
 
@@ -44,9 +45,7 @@ async function fill(store: string, size: number): Promise<void> {
   const annals = await openAnnals({
     store,
     embedder: false,
-    extractor: false,
-    judge: false,
-    summariser: false,
+    ...withoutLearning,
   });
   for (let conversation = 0; conversation < size / TURNS_PER_CONVERSATION; conversation++) {
     await annals.scope({ user: "me" }).observe({

@@ -1,6 +1,7 @@
 /** One recovery task in a process of its own, so that the peak memory is that task's. */
 import { writeFile } from "node:fs/promises";
 import { openAnnals } from "../src/index.ts";
+import { withoutLearning } from "../test/without-learning.ts";
 import { millisecondsOf } from "./measure.ts";
 
 const [task = "", folder = ""] = process.argv.slice(2);
@@ -9,9 +10,7 @@ const store = task === "restore" ? `${folder}-restored` : folder;
 const annals = await openAnnals({
   store,
   embedder: false,
-  extractor: false,
-  judge: false,
-  summariser: false,
+  ...withoutLearning,
 });
 
 function assertSound({ problems }: { problems: { message: string }[] }): void {

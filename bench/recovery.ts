@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { openAnnals } from "../src/index.ts";
+import { withoutLearning } from "../test/without-learning.ts";
 import { fact } from "./chat.ts";
 import { type Benchmark, inOwnProcess } from "./measure.ts";
 import { proseFrom } from "./prose.ts";
@@ -47,9 +48,7 @@ async function fill(store: string, events: number): Promise<void> {
   const annals = await openAnnals({
     store,
     embedder: false,
-    extractor: false,
-    judge: false,
-    summariser: false,
+    ...withoutLearning,
   });
   const scope = annals.scope({ user: "me" });
   for (let round = 0; round < events / EVENTS_PER_ROUND; round++) {

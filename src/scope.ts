@@ -3,7 +3,7 @@ import { forgetConversation, forgetMemory } from "./domain/commands/forget.ts";
 import { forgetMessage, type Forgotten } from "./domain/commands/forget.ts";
 import { observe } from "./domain/commands/observe.ts";
 import { remember } from "./domain/commands/remember.ts";
-import { correct, type Correction, reinstate, resolve } from "./domain/commands/revise.ts";
+import { correct, reinstate, resolve } from "./domain/commands/revise.ts";
 import { type Conversation, searchableText } from "./domain/conversation.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
 import type { Outcome } from "./domain/learning/outcome.ts";
@@ -11,13 +11,8 @@ import type { Profile } from "./domain/learning/profile.ts";
 import { checkMetadata, checkSize, copyOfMetadata } from "./domain/limits.ts";
 import type { Memory } from "./domain/memory.ts";
 import type { ImportSource } from "./domain/ports/importer.ts";
-import type { Dates } from "./domain/ports/learning.ts";
 import { noteScreen } from "./domain/screens.ts";
 import { isoOf } from "./domain/time.ts";
-import { defined } from "./domain/values.ts";
-import { datesIn } from "./domain/wording/dates.ts";
-import { entitiesIn } from "./domain/wording/entities.ts";
-import { withoutSecrets } from "./domain/wording/secrets.ts";
 import type { ImportReport } from "./importing/report.ts";
 import { runImport } from "./importing/run.ts";
 import { checked, INPUTS, Name, Text } from "./inputs.ts";
@@ -45,6 +40,7 @@ import { composeContext, gatherContext, hitsToFill } from "./projections/recall/
 import type { Recalled } from "./projections/recall/recall.ts";
 import type { Coverage } from "./projections/scope-projections.ts";
 import { ScopeAccess, type ScopeHost } from "./scope-access.ts";
+import { statementOf } from "./statements.ts";
 import { type LogEvent, logEventOf } from "./subscriptions.ts";
 import { streamOfText } from "./streams.ts";
 
@@ -114,8 +110,7 @@ export class Scope {
    */
   async remember(text: string, options: RememberOptions = {}): Promise<Memory> {
     const { sources, ...details } = checked(INPUTS.remember, options, "options");
-    const statement = this.#statement(text, details);
-    return this.#access.write(remember({ ...statement, ...this.#datesOf(statement) }, sources));
+    return this.#access.write(remember(statementOf(this.#access, text, details), sources));
   }
 
   /**
@@ -125,9 +120,8 @@ export class Scope {
    * await ana.correct(id, "Lives in Tromsø", { as: "update", validFrom: "2026-03" });
    */
   async correct(id: string, text: string, options: CorrectOptions = {}): Promise<Memory> {
-    const correction = this.#statement(text, checked(INPUTS.correct, options, "options"));
-    const dates = correction.as === "update" ? {} : this.#datesOf(correction);
-    return this.#access.write(correct(checked(Name, id, "id"), { ...correction, ...dates }));
+    const correction = statementOf(this.#access, text, checked(INPUTS.correct, options, "options"));
+    return this.#access.write(correct(checked(Name, id, "id"), correction));
   }
 
   /** Makes a retired memory current again, as a new version. */
@@ -372,31 +366,5 @@ export class Scope {
             now.toISOString(),
           ),
     );
-  }
-
-  #statement<Details extends Pick<RememberOptions, "metadata" | "entities">>(
-    given: string,
-    details: Details,
-  ) {
-    const { limits } = this.#access.host;
-    const said = checked(Text, given, "text");
-    checkSize("The memory", said, limits, "memoryBytes");
-    const text = withoutSecrets(said);
-    const entities = details.entities ?? (this.#readsWording ? entitiesIn(text) : undefined);
-    return { ...details, text, entities, metadata: copyOfMetadata(details.metadata, limits) };
-  }
-
-  /** Dates in a text count when the host gives none. */
-  #datesOf({ text, saidAt, occurredAt, validFrom, validTo }: Correction): Dates {
-    const isDated = [occurredAt, validFrom, validTo].some((date) => date !== undefined);
-    if (isDated || !this.#readsWording) return {};
-    const { text: _absolute, ...dates } = datesIn(text, {
-      saidAt: saidAt ?? isoOf(this.#access.now),
-    });
-    return defined(dates);
-  }
-
-  get #readsWording(): boolean {
-    return this.#access.host.runtime.services.learning.extractor !== undefined;
   }
 }
