@@ -32,7 +32,6 @@ export interface Problem extends Flaw {
 }
 
 const MAX_PROBLEMS_PER_STREAM = 100;
-const MAX_ATTEMPTS = 3;
 
 export async function audit(runtime: Runtime, { scope, head }: AuditOptions): Promise<Audit> {
   const { store } = runtime.services;
@@ -48,17 +47,9 @@ export async function audit(runtime: Runtime, { scope, head }: AuditOptions): Pr
     unseen.delete(stream);
     if (found.head) ends.set(stream, found.head);
     const flaws = [...found.flaws, ...(await compareWithSaved(runtime, stream, saved.get(stream)))];
-    const keys =
-      flaws.length > 0
-        ? await new ScopeReader(store.log, stream, 0).keys().catch(() => undefined)
-        : undefined;
     report.events += found.events;
     report.unchecked.push(...found.unchecked.map((name) => `${name} of stream ${stream}`));
-    report.problems.push(
-      ...flaws
-        .slice(0, MAX_PROBLEMS_PER_STREAM)
-        .map((flaw) => defined({ ...flaw, stream, scope: keys ?? scope })),
-    );
+    report.problems.push(...(await problemsOf(runtime, stream, flaws, scope)));
   }
   for (const stream of unseen) {
     const message = `Stream ${stream} had ${saved.get(stream)?.seq} events when the head was saved, and is gone.`;
@@ -67,34 +58,32 @@ export async function audit(runtime: Runtime, { scope, head }: AuditOptions): Pr
   return { ok: report.problems.length === 0, head: formatHead(ends), ...report };
 }
 
+/** Says which scope a stream's flaws are in, if that can still be read. */
+export async function problemsOf(
+  runtime: Runtime,
+  stream: string,
+  flaws: readonly Flaw[],
+  knownScope?: ScopeKeys,
+): Promise<Problem[]> {
+  if (flaws.length === 0) return [];
+  const reader = new ScopeReader(runtime.services.store.log, stream, 0);
+  const scope = knownScope ?? (await reader.keys().catch(() => undefined));
+  return flaws.slice(0, MAX_PROBLEMS_PER_STREAM).map((flaw) => defined({ ...flaw, stream, scope }));
+}
+
+/** Also puts the stream in quarantine, or lifts that. */
 export async function auditStream(
   runtime: Runtime,
   stream: string,
 ): Promise<Omit<LogAudit, "head"> & { head?: Head; unchecked: string[] }> {
   const { store, breathe } = runtime.services;
   try {
-    for (let attempt = 1; ; attempt++) {
-      const log = await auditLog(store.log, stream, breathe);
-      // An unfinished scrub is due anyway, and until it is done the indexes differ from the log.
-      if (log.flaws.length === 0) await new Scrubber(store, stream).finish();
-      const projections =
-        log.flaws.length === 0
-          ? await auditProjections(store, stream, breathe)
-          : { flaws: [], unchecked: [] };
-      const flaws = [...log.flaws, ...projections.flaws];
-
-      // An erasure on the way makes sound events look damaged.
-      if (flaws.length === 0 || (await store.log.head(stream))?.erasure === log.head.erasure) {
-        await quarantine(store, stream, log.head, log.flaws[0]?.message);
-        return { ...log, flaws, unchecked: projections.unchecked };
-      }
-      if (attempt === MAX_ATTEMPTS) {
-        throw new AnnalsError(
-          "store_busy",
-          "Things kept being forgotten during the audit. Try again.",
-        );
-      }
-    }
+    const log = await auditLog(store.log, stream, breathe);
+    await quarantine(store, stream, log.flaws[0]?.message);
+    if (log.flaws.length > 0) return { ...log, unchecked: [] };
+    // An unfinished scrub is due anyway, and until it is done the indexes differ from the log.
+    await new Scrubber(store, stream).finish();
+    return { ...log, ...(await auditProjections(store, stream, breathe)) };
   } catch (error) {
     if (!(error instanceof AnnalsError) || error.code !== "store_damaged") throw error;
     return { events: 0, flaws: [{ code: "head_altered", message: error.message }], unchecked: [] };

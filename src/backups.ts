@@ -2,15 +2,17 @@ import { type Repaired, repairStream } from "./actors/merging/repair.ts";
 import { type Restored, restoreStream } from "./actors/merging/restore.ts";
 import { NOTHING_MERGED, type Pages, sumOfMerges } from "./actors/merging/staged-merge.ts";
 import { pagesOfStreams } from "./actors/upkeep.ts";
-import { audit, auditStream, type Problem } from "./auditing.ts";
+import { audit, auditStream, type Problem, problemsOf } from "./auditing.ts";
 import type { Sealed } from "./domain/codec.ts";
 import type { Forgotten } from "./domain/commands/forget.ts";
 import { AnnalsError, closed, toAnnalsError } from "./domain/errors.ts";
+import { isLive } from "./domain/events.ts";
 import { streamOf, type ScopeKeys } from "./domain/keys.ts";
-import type { ByteSource } from "./domain/ports/archive.ts";
-import { addTo, unique } from "./domain/values.ts";
-import { readLogFile } from "./log-files.ts";
+import type { ByteSource, Spool } from "./domain/ports/archive.ts";
+import { unique } from "./domain/values.ts";
+import { type CheckedPage, readLogFile, whileSound } from "./log-files.ts";
 import type { BackupOptions, RestoreOptions } from "./options.ts";
+import { ScopeReader } from "./projections/browse/reader.ts";
 import { writeLog } from "./projections/browse/write-log.ts";
 import type { ScopeHost } from "./scope-access.ts";
 import { streamOfBytes, streamOfText } from "./streams.ts";
@@ -81,9 +83,11 @@ export function restore(
   return withVerified(host, source, options, async ({ streams, signal, tell }) => {
     let total: Restored = { ...NOTHING_MERGED, events: 0 };
     const changed: string[] = [];
-    for (const [stream, pages] of streams) {
+    for (const [stream, { pages, keys }] of streams) {
       const command = restoreStream(runtime.services, stream, pages, signal);
-      const restored = await runtime.submit(stream, {}, command, { scrubs: true });
+      // Subscribers are told these keys for any write that is committed in the same group.
+      const scope = keys ?? (await new ScopeReader(runtime.services.store.log, stream, 0).keys());
+      const restored = await runtime.submit(stream, scope ?? {}, command, { scrubs: true });
       total = { ...sumOfMerges(total, restored), events: total.events + restored.events };
       if (restored.events > 0) changed.push(stream);
     }
@@ -92,9 +96,8 @@ export function restore(
     const problems: Problem[] = [];
     for (const stream of changed) {
       signal.throwIfAborted();
-      problems.push(
-        ...(await auditStream(runtime, stream)).flaws.map((flaw) => ({ ...flaw, stream })),
-      );
+      const { flaws } = await auditStream(runtime, stream);
+      problems.push(...(await problemsOf(runtime, stream, flaws)));
       if (options.wait ?? true) await runtime.catchUp(stream);
     }
     return { scopes: streams.size, ...total, problems };
@@ -125,7 +128,7 @@ export function repair(
 
     const report: RepairReport = { repaired: [], original: await store.keepCopy(), problems: [] };
     for (const stream of damaged) {
-      const pages = streams.get(stream) ?? async function* () {};
+      const pages = streams.get(stream)?.pages ?? async function* () {};
       report.repaired.push({
         stream,
         ...(await repairStream(runtime.services, stream, pages, signal)),
@@ -139,7 +142,7 @@ export function repair(
 }
 
 interface Verified {
-  readonly streams: ReadonlyMap<string, Pages>;
+  readonly streams: ReadonlyMap<string, { pages: Pages; keys: ScopeKeys | undefined }>;
   readonly signal: AbortSignal;
   tell(this: void, stage: RestoreProgress["stage"]): void;
 }
@@ -154,50 +157,62 @@ async function withVerified<T>(
   const signal = cancelling ? AbortSignal.any([cancelling, closing]) : closing;
   const spool = await platform.spool();
   try {
-    const spooled = new Map<string, (() => Promise<string>)[]>();
-    let totalEvents = 0;
-    for await (const { stream, events } of readLogFile(platform, source, passphrase)) {
-      signal.throwIfAborted();
-      const flaw = events.find((event) => event.flaw)?.flaw;
-      if (flaw)
-        throw new AnnalsError(
-          "file_damaged",
-          `The backup's log of stream ${stream} is damaged. ${flaw.message}`,
-        );
-      addTo(
-        spooled,
-        stream,
-        await spool.add(
-          JSON.stringify(events.map(({ stored: { envelope, body } }) => ({ envelope, body }))),
-        ),
-      );
-      onProgress?.({ stage: "verifying", events: (totalEvents += events.length) });
-    }
+    const progress = { events: 0, totalEvents: 0 };
+    const spooled = await spoolAll(
+      whileSound(readLogFile(platform, source, passphrase, signal)),
+      spool,
+      (count) => onProgress?.({ stage: "verifying", events: (progress.totalEvents += count) }),
+    );
 
-    let events = 0;
-    const tell = (stage: RestoreProgress["stage"]) =>
-      onProgress?.({ stage, events: Math.min(events, totalEvents), totalEvents });
-    const pagesOf = (readers: readonly (() => Promise<string>)[]): Pages =>
+    const tell = (stage: RestoreProgress["stage"]) => onProgress?.({ stage, ...progress });
+    const pagesOf = ({ readers }: Spooled): Pages =>
       async function* () {
         for (const read of readers) {
           const page = JSON.parse(await read()) as Sealed[];
           yield page;
-          events += page.length;
+          // A merge that is overtaken goes through its pages again.
+          progress.events = Math.min(progress.events + page.length, progress.totalEvents);
           tell("merging");
         }
       };
-    const streams = new Map(Array.from(spooled, ([stream, readers]) => [stream, pagesOf(readers)]));
+    const streams = new Map(
+      Array.from(spooled, ([stream, held]) => [stream, { pages: pagesOf(held), keys: held.keys }]),
+    );
     return await use({ streams, signal, tell });
   } catch (cause) {
     if (closing.aborted) throw closed();
-    if (signal.aborted)
-      throw new AnnalsError(
-        "cancelled",
-        "Cancelled. Each scope is whole or untouched, so it can be run again.",
-        { cause },
-      );
-    throw toAnnalsError(cause);
+    throw signal.aborted ? cancelled(cause) : toAnnalsError(cause);
   } finally {
     await spool.close();
   }
 }
+
+interface Spooled {
+  readonly readers: (() => Promise<string>)[];
+  keys?: ScopeKeys;
+}
+
+async function spoolAll(
+  pages: AsyncIterable<CheckedPage>,
+  spool: Spool,
+  onEvents: (count: number) => void,
+): Promise<Map<string, Spooled>> {
+  const spooled = new Map<string, Spooled>();
+  for await (const { stream, events } of pages) {
+    const held = spooled.get(stream) ?? { readers: [] };
+    spooled.set(stream, held);
+    for (const { event } of events)
+      if (event && isLive(event, "scope.named")) held.keys = event.body.keys;
+    const sealed = events.map(({ stored: { envelope, body } }) => ({ envelope, body }));
+    held.readers.push(await spool.add(JSON.stringify(sealed)));
+    onEvents(events.length);
+  }
+  return spooled;
+}
+
+const cancelled = (cause: unknown): AnnalsError =>
+  new AnnalsError(
+    "cancelled",
+    "Cancelled. Each scope is whole or untouched, so it can be run again.",
+    { cause },
+  );

@@ -36,6 +36,8 @@ export interface Checked {
 /** Follows a stream from its start, and works out the head that its events add up to. */
 export class ChainCheck {
   head: Head;
+  /** What the last event's hash should be. If only that was damaged, the next event still follows. */
+  #dueHash: string | undefined;
 
   constructor(stream: string) {
     this.head = emptyHead(stream);
@@ -45,7 +47,7 @@ export class ChainCheck {
   see(stored: StoredEvent): Checked {
     const { seq, hash, envelope } = stored;
     const expected = this.head.seq + 1;
-    const isLinked = chain(this.head.hash, envelope) === hash;
+    const isLinked = this.#follows(envelope, hash);
     const whole = Result.try(() => unseal(stored, seq));
     const event = Result.getOrElse(whole, () => envelopeAlone(stored));
     this.head = event ? afterEvent(this.head, event, hash) : { ...this.head, seq, hash };
@@ -66,5 +68,13 @@ export class ChainCheck {
     if (Result.isSuccess(whole)) return { event, flaw: undefined };
     const message = `Event ${seq} was altered: ${messageOf(whole.failure).replaceAll(/\s+/g, " ")}.`;
     return { event, flaw: { code: "body_altered", ...named, message } };
+  }
+
+  #follows(envelope: string, hash: string): boolean {
+    const due = chain(this.head.hash, envelope);
+    const isLinked =
+      due === hash || (this.#dueHash !== undefined && chain(this.#dueHash, envelope) === hash);
+    this.#dueHash = isLinked ? undefined : due;
+    return isLinked;
   }
 }

@@ -8,6 +8,7 @@ import { canonicalJson } from "./keys.ts";
 
 const FORMAT = "annals-log";
 const VERSION = 1;
+const AGE_HEADER = "age-encryption.org/";
 
 const { Int, Literal, String: Text, Struct, Unknown } = Schema;
 const readerOf = <T>(schema: Schema.Decoder<T>) =>
@@ -17,7 +18,7 @@ const readHeader = readerOf(Struct({ format: Literal(FORMAT), version: Int }));
 const readLine = readerOf(
   Schema.Union([
     Struct({ seq: Int, hash: Text, envelope: Unknown, body: Unknown }),
-    Struct({ stream: Text.check(Schema.isPattern(REF_PATTERN)) }),
+    Struct({ stream: Text.check(Schema.isPattern(REF_PATTERN)), through: Int }),
     Struct({ end: Literal(true), streams: Int, events: Int }),
   ]),
 );
@@ -25,7 +26,9 @@ const readLine = readerOf(
 export const headerLine = (writtenAt: string): string =>
   `${JSON.stringify({ format: FORMAT, version: VERSION, writtenAt })}\n`;
 
-export const streamLine = (stream: string): string => `${JSON.stringify({ stream })}\n`;
+/** `through` is where the stream ended when writing it out began. */
+export const streamLine = (stream: string, through: number): string =>
+  `${JSON.stringify({ stream, through })}\n`;
 
 export const eventLine = ({ seq, hash, envelope, body }: StoredEvent): string =>
   `{"seq":${seq},"hash":"${hash}","envelope":${envelope},"body":${body ?? "null"}}\n`;
@@ -36,6 +39,8 @@ export const endLine = (streams: number, events: number): string =>
 export interface LoggedEvent {
   readonly stream: string;
   readonly stored: StoredEvent;
+  /** It came while the file was being written, so what it erased may be there, earlier, in full. */
+  readonly isLate: boolean;
 }
 
 /** Reads a log file line by line. It checks the file's shape, and leaves its chains to the caller. */
@@ -43,6 +48,7 @@ export class LogFileReader {
   readonly #streams = new Set<string>();
   #stage: "header" | "events" | "ended" = "header";
   #stream: string | undefined;
+  #through = 0;
   #line = 0;
   #events = 0;
   #counted: { streams: number; events: number } | undefined;
@@ -59,6 +65,7 @@ export class LogFileReader {
       if (this.#streams.has(line.stream))
         throw this.#damaged("begins a stream for the second time");
       this.#streams.add((this.#stream = line.stream));
+      this.#through = line.through;
     } else if (this.#stream === undefined) throw this.#damaged("belongs to no stream");
     else {
       this.#events++;
@@ -67,7 +74,11 @@ export class LogFileReader {
         envelope: canonicalJson(envelope),
         body: body === null ? null : canonicalJson(body),
       };
-      return { stream: this.#stream, stored: { seq, hash, ...sealed } };
+      return {
+        stream: this.#stream,
+        stored: { seq, hash, ...sealed },
+        isLate: seq > this.#through,
+      };
     }
     return undefined;
   }
@@ -86,6 +97,8 @@ export class LogFileReader {
   }
 
   #takeHeader(text: string): undefined {
+    if (text.startsWith(AGE_HEADER))
+      throw new AnnalsError("wrong_passphrase", "The file is a backup. Give its passphrase.");
     const header = Option.getOrUndefined(readHeader(text));
     if (!header) throw notALog();
     if (header.version > VERSION) {
@@ -106,5 +119,5 @@ export class LogFileReader {
 const notALog = (): AnnalsError =>
   new AnnalsError(
     "file_unrecognised",
-    "The file is not an Annals log in UTF-8. An export is read by import.",
+    "The file is not an Annals log. An export is read by import.",
   );

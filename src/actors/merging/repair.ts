@@ -6,7 +6,7 @@ import { isKnown } from "../../domain/events.ts";
 import { emptyHead } from "../../domain/head.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
 import { unique } from "../../domain/values.ts";
-import { ErasureCheck } from "../../projections/audit/log.ts";
+import { LostBodies } from "../../projections/audit/lost-bodies.ts";
 import { LogView, PAGE } from "../../projections/log-view.ts";
 import type { Services } from "../services.ts";
 import { type Pages, StagedMerge } from "./staged-merge.ts";
@@ -57,8 +57,8 @@ export function repairStream(
       await staged.keepNamed(undefined);
 
       await staged.log.graft({ after: head?.seq, replaces: true });
-      const missing = salvage.unusable(head?.seq ?? 0).filter((seq) => seq > restored);
-      return { events: staged.log.stagedEvents, lost: missing.length + unexplained.length, erased };
+      const missing = salvage.countUnusable(restored, head?.seq ?? 0);
+      return { events: staged.log.stagedEvents, lost: missing + unexplained.length, erased };
     },
   );
 }
@@ -95,19 +95,15 @@ class Salvage {
     }
   }
 
-  unusable(through: number): number[] {
-    return Array.from({ length: through }, (_, index) => index + 1).filter(
-      (seq) => !this.#usable.has(seq),
-    );
+  countUnusable(after: number, through: number): number {
+    const usable = [...this.#usable].filter((seq) => seq > after && seq <= through);
+    return Math.max(0, through - after) - usable.length;
   }
 }
 
 async function bodiesWithoutCause({ log }: StagedMerge, stream: string): Promise<string[]> {
-  const view = await LogView.open(log, stream);
-  const check = new ErasureCheck();
-  for await (const events of view.scan()) for (const event of events) check.see(event);
-  const seqs = (await check.flaws(log, stream)).flatMap(({ code, seq }) =>
-    code === "body_missing" && seq ? [seq] : [],
-  );
-  return (await view.at(seqs)).map(({ id, key }) => key ?? id);
+  const lost = new LostBodies();
+  for await (const events of (await LogView.open(log, stream)).scan())
+    for (const event of events) lost.see(event);
+  return lost.find().map(({ id, key }) => key ?? id);
 }

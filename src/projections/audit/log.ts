@@ -5,7 +5,7 @@ import { type Event, is, isErased } from "../../domain/events.ts";
 import type { Head } from "../../domain/head.ts";
 import { canonicalJson } from "../../domain/keys.ts";
 import type { LogReader } from "../../domain/ports/store.ts";
-import { tagsOf } from "../../domain/tags.ts";
+import { tagsOf, typeTag } from "../../domain/tags.ts";
 import { addTo, chunksOf } from "../../domain/values.ts";
 import { LogView, PAGE } from "../log-view.ts";
 
@@ -45,19 +45,38 @@ export async function auditLog(
     flaws.push({ code: "event_missing", seq: check.head.seq + 1, message });
   }
   // The rest is worked out through the log, so it can be judged only when that is sound.
-  if (flaws.length === 0) flaws.push(...(await erasures.flaws(log, stream)));
-  if (flaws.length === 0 && (!addsUpTo(check.head, head) || (await runsPast(log, stream, head)))) {
-    flaws.push({
-      code: "head_altered",
-      message: "The stream's head is not what its events add up to.",
-    });
-  }
+  if (flaws.length === 0)
+    flaws.push(...(await erasuresAndHead(log, stream, head, check, erasures)));
   return { head, events, flaws: flaws.toSorted((a, b) => (a.seq ?? 0) - (b.seq ?? 0)) };
+}
+
+async function erasuresAndHead(
+  log: LogReader,
+  stream: string,
+  head: Head,
+  { head: folded }: ChainCheck,
+  erasures: ErasureCheck,
+): Promise<Flaw[]> {
+  // An erasure during the scan took bodies that `head` still counts, and its cause lies beyond it.
+  const latest = await LogView.open(log, stream);
+  const hasErasedSince = latest.head.seq > head.seq && latest.head.erasure > head.seq;
+  for await (const page of latest.scan({ after: head.seq, tag: typeTag("subjects.forgotten") }))
+    for (const event of page) erasures.see(event);
+  const flaws = await erasures.flaws(log, stream);
+  if (flaws.length > 0) return flaws;
+
+  const { named, messages, memories } = hasErasedSince ? head : folded;
+  const isRight =
+    addsUpTo({ ...folded, named, messages, memories }, head) &&
+    !(await runsPast(log, stream, head));
+  const message = "The stream's head is not what its events add up to.";
+  return isRight ? [] : [{ code: "head_altered", message }];
 }
 
 /** Erasing a body leaves the highest rank as it was. */
 const addsUpTo = (folded: Head, head: Head): boolean =>
   folded.topRank <= head.topRank &&
+  head.erasure <= head.seq &&
   canonicalJson({ ...folded, topRank: head.topRank, erasure: head.erasure }) ===
     canonicalJson(head);
 

@@ -69,12 +69,19 @@ export async function auditProjections(
       return canonicalJson(expected) === canonicalJson([...seqs]);
     });
 
+  const compareAny = async (name: string): Promise<Comparison> => {
+    if (name === LEXICAL) return compareWords();
+    if (name === TABLES) return new Tables(store, stream).compare(breathe);
+    return name.startsWith(VECTORS_PREFIX) ? compareVectors(name) : "same";
+  };
+  const lastErasure = async () => (await store.log.head(stream))?.erasure;
+
   const audit: ProjectionAudit = { flaws: [], unchecked: [] };
   for (const name of await store.blobs.projections(stream)) {
-    let result: Comparison = "same";
-    if (name === LEXICAL) result = await compareWords();
-    else if (name === TABLES) result = await new Tables(store, stream).compare(breathe);
-    else if (name.startsWith(VECTORS_PREFIX)) result = await compareVectors(name);
+    const erasure = await lastErasure();
+    let result = await compareAny(name);
+    // An erasure on the way makes a sound projection differ from the log.
+    if (result !== "same" && erasure !== (await lastErasure())) result = "unchecked";
 
     if (result === "unchecked") audit.unchecked.push(name);
     else if (result !== "same") {

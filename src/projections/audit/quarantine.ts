@@ -6,18 +6,22 @@ import type { Store } from "../../domain/ports/store.ts";
 /** Kept where checkpoints are, so that every process sees it. It is no projection, and outlives a rebuild. */
 export const QUARANTINE = "quarantine";
 
+const MAX_ATTEMPTS = 5;
+
 /** With no reason, lifts it. */
 export async function quarantine(
-  { blobs }: Store,
+  { log, blobs }: Store,
   stream: string,
-  { erasure }: Head,
   reason: string | undefined,
-) {
-  const expected = await blobs.checkpoint(stream, QUARANTINE);
-  if (reason === expected) return;
-  if (reason === undefined) await blobs.drop(stream, QUARANTINE);
-  else
+): Promise<void> {
+  // A commit is refused if an erasure or another audit got in between.
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    const expected = await blobs.checkpoint(stream, QUARANTINE);
+    if (reason === expected) return;
+    if (reason === undefined) return blobs.drop(stream, QUARANTINE);
+    const erasure = (await log.head(stream))?.erasure ?? 0;
     await blobs.commit({ stream, projection: QUARANTINE, expected, erasure, checkpoint: reason });
+  }
 }
 
 /** Why the stream may not be written, if it may not. A log that does not reach its head needs no audit. */

@@ -2,11 +2,13 @@ import { descriptionOf, viewConversation } from "../../domain/conversation.ts";
 import { type Event, type EventType, isErased, isLive } from "../../domain/events.ts";
 import { canonicalJson } from "../../domain/keys.ts";
 import { linesOf, type Profile, viewProfile } from "../../domain/learning/profile.ts";
+import { summaryOf } from "../../domain/learning/summary.ts";
 import { latestRevision, type Ledger } from "../../domain/ledger.ts";
 import { Memories, type Memory } from "../../domain/memory.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
 import { typeTag } from "../../domain/tags.ts";
 import { endOf, startOf } from "../../domain/time.ts";
+import { defined } from "../../domain/values.ts";
 import { LogView } from "../log-view.ts";
 import type { ConversationInfo } from "./reader.ts";
 
@@ -74,7 +76,8 @@ export async function replay(
       const description = isErased(event) ? undefined : descriptionOf(ledger, event.key ?? "");
       if (description?.id !== event.id) return [];
       const { messages, ...info } = viewConversation(ledger, description);
-      return [{ ...info, messageCount: messages.length }];
+      const summary = summaryOf(ledger, description.key ?? "", new Memories(ledger, now));
+      return [defined({ ...info, summary, messageCount: messages.length })];
     }),
   );
   const passes = await gather("profile.consolidated", (_, events) =>
