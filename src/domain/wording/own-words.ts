@@ -37,6 +37,10 @@ const POINTS_BACK = /\b(?:the above|(?:text|paragraph|message|e-?mail) above)\b/
 const SPEAKS_TO_MEMORY =
   /\b(?:remember|forget|memori[sz]e|in mind|about (?:me|myself)|correct myself|from now on|always|(?:save|note) this)\b|^note\W*$/i;
 
+/** A colon that ends a line announces material, unless its words say that the user goes on. */
+const INTRODUCES_SELF =
+  /\b(?:context|background|situation|updates?|news|fyi|preferences|constraints|goals|facts|things|details|correction)\b|\b(?:i|we)(?:['’](?:m|re)| am| are| (?:have|own|like|love|hate|use|take|speak|eat))\W*$|^(?:my|our) /i;
+
 const OPENS_LETTER =
   /^(?:(?:from|to|subject|cc):\s|-+ ?(?:forwarded|original) message|on .{5,80} wrote:$|to whom it may|dear (?!claude|assistant|chatgpt)\w|(?:curriculum vitae|r[eé]sum[eé]|(?:work|professional) (?:experience|summary))\W*$)/i;
 const GREETS = /^(?:hi|hello|hey|good (?:morning|afternoon|evening)) [\w .]{1,30}[,!]$/i;
@@ -193,7 +197,7 @@ function handoverEnd(line: string, hasMoreLines: boolean): number | undefined {
     const endsLine = end === line.length && hasMoreLines;
     const announces =
       stop[0] === ":"
-        ? HANDOVER.test(lead)
+        ? HANDOVER.test(lead) || (endsLine && !INTRODUCES_SELF.test(lead))
         : endsLine
           ? POINTS_AT_TEXT.test(lead) && HANDOVER.test(lead)
           : (ASKS_FOR_EDIT.test(lead) && /\b(?:this|following)\b/i.test(lead)) ||

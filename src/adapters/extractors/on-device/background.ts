@@ -1,12 +1,13 @@
 import type { Turn } from "../../../domain/ports/learning.ts";
 import { inFirstPerson } from "./answers.ts";
+import { isTime } from "./evidence.ts";
 import { clausesOf } from "./grammar/clauses.ts";
 import { parse } from "./grammar/statement.ts";
 import type { Reader } from "./grammar/tagging.ts";
-import { hasAny, opensWith, type Words } from "./grammar/words.ts";
+import { hasAny, isNoun, opensWith, type Words } from "./grammar/words.ts";
 import { AND_YOU } from "./lexicon/cues.ts";
-import { FIRST_PERSON } from "./lexicon/function-words.ts";
-import { peopleIn } from "./references.ts";
+import { FIRST_PERSON, POSSESSIVES, SPEAKERS_OWN } from "./lexicon/function-words.ts";
+import { peopleIn, topicOf } from "./references.ts";
 
 /** Only the end of a long turn is still in the air. */
 const TURN_TAIL_CHARACTERS = 400;
@@ -46,6 +47,25 @@ export class Background {
         ({ mood, words }) => mood === "question" && words.length > 2 && !opensWith(words, AND_YOU),
       );
     return open.length === 1 ? open[0]!.words : undefined;
+  }
+
+  /** What the turn before ended on, if its last statement has just one thing to point back at. */
+  lastNamed(): Words | undefined {
+    const last = this.remark().slice(-1).flatMap(clausesOf).at(-1);
+    const statement = last?.mood === "statement" ? parse(last.words) : undefined;
+    const topic = statement && topicOf(statement);
+    const isSole = statement?.words.every(
+      (word) => !isNoun(word) || isTime(word) || topic?.includes(word),
+    );
+    return topic && isSole && !hasAny(topic, POSSESSIVES) ? topic : undefined;
+  }
+
+  /** The clauses of the turn before, last first, as the user would say them. The speaker's own things are left out. */
+  clauses(): Words[] {
+    return this.remark()
+      .flatMap(clausesOf)
+      .map(({ words }) => (hasAny(words, SPEAKERS_OWN) ? [] : inFirstPerson(words)))
+      .toReversed();
   }
 
   /** The user's people and pets that the last exchange named. */

@@ -10,7 +10,11 @@ import {
   isAnchored,
   isCompanion,
   isDated,
+  isGoal,
+  isLongTermWish,
   isHabit,
+  isReaction,
+  touchesLife,
   isMilestone,
   isName,
   isNumber,
@@ -42,6 +46,7 @@ import type { Register } from "./register.ts";
 
 export function isDurable(statement: Statement, register: Register): boolean {
   const { words, subject } = statement;
+  if (isReaction(statement)) return true;
   if (
     hasAny(words, LISTENER) ||
     isHypothetical(statement, register) ||
@@ -59,9 +64,14 @@ function isLasting(statement: Statement, register: Register): boolean {
   const { verb, auxiliaries, complement } = statement;
   const isPersonal = register === "personal";
   const tense = tenseOf(statement);
+  const isAside = register === "neutral" && touchesLife(statement);
+  const isAim =
+    isPersonal || isAside || (register === "neutral" && opensWith(complement, verbs.AMBITIONS));
+  if ((isAim && isGoal(statement)) || (isPersonal && isLongTermWish(statement))) return true;
   if (tense === "modal") {
     const isAbility =
-      auxiliaries[0]?.normal === "can" &&
+      (auxiliaries[0]?.normal === "can" ||
+        (auxiliaries[0]?.normal === "could" && auxiliaries[1]?.normal === "never")) &&
       (isIn(verbs.ABILITIES, verb) ||
         (isPersonal && hasAny(auxiliaries, NEGATIONS) && !isIn(verbs.MENTAL, verb)));
     return isAbility && hasSubstance(statement);
@@ -75,8 +85,11 @@ function isLasting(statement: Statement, register: Register): boolean {
     /past|progressive|future/.test(tense) &&
     complement.length <= BRIEF_WORDS &&
     !complement.some(isName) &&
+    !touchesLife(statement) &&
+    !statement.auxiliaries.some(({ normal }) => normal === "recently") &&
     hasAny(statement.subject, SPEAKER);
   if (isPersonal && !isBare) return true;
+  if (isAside && !isIn(verbs.TINKERING, verb) && isIntroduced(statement)) return true;
 
   if (complement[0]?.normal === "to" && isVerb(complement[1]) && isIn(verbs.CATENATIVES, verb)) {
     return (
@@ -107,6 +120,11 @@ function isLasting(statement: Statement, register: Register): boolean {
       return isDated(statement);
   }
 }
+
+/** "I joined a choir" brings news, where "I locked the car" is a step in some story. */
+const isIntroduced = ({ auxiliaries, complement }: Statement) =>
+  !hasAny(auxiliaries, NEGATIONS) &&
+  complement.slice(0, 2).every(({ normal }) => !/^(?:the|my)$/.test(normal));
 
 /** "I like the ending" is about a draft. */
 function isTaste({ complement }: Statement, register: Register): boolean {
@@ -141,7 +159,8 @@ function isStandingFact(statement: Statement, register: Register): boolean {
   if (
     (isIn(verbs.BIOGRAPHICAL, verb) && !isOneAct) ||
     opensWith([verb, ...complement], verbs.NOT_MENTAL) ||
-    hasAny(statement.words, topics.COMPANIONS)
+    hasAny(statement.words, topics.COMPANIONS) ||
+    isCompanion(statement.subject)
   )
     return true;
   const isParticular = complement.some(({ normal }) => /^(?:the|my|an?|that)$/.test(normal));
@@ -190,7 +209,8 @@ function describesBelonging(statement: Statement, register: Register): boolean {
   const { subject, verb, complement } = statement;
   const head = headOf(subject);
   if (
-    tenseOf(statement) === "modal" ||
+    (tenseOf(statement) === "modal" &&
+      !(verb.lemma === "be" && hasAny(subject, topics.FAVOURITES))) ||
     complement.length === 0 ||
     (!subject.some(isSpecific) && !hasAny(subject, topics.FAVOURITES))
   )

@@ -1,7 +1,16 @@
 /** Signs, in a statement's wording, of how long it will hold. */
 import { headOf, isGerund, isPastForm, type Statement } from "./grammar/statement.ts";
-import { hasAny, hasPhrase, isIn, isNoun, isVerb, type Word, type Words } from "./grammar/words.ts";
-import { ORDINALS, SPEAKERS_OWN, VAGUE } from "./lexicon/function-words.ts";
+import {
+  hasAny,
+  hasPhrase,
+  opensWith,
+  isIn,
+  isNoun,
+  isVerb,
+  type Word,
+  type Words,
+} from "./grammar/words.ts";
+import { NEGATIONS, ORDINALS, SPEAKERS_OWN, VAGUE } from "./lexicon/function-words.ts";
 import * as times from "./lexicon/times.ts";
 import * as topics from "./lexicon/topics.ts";
 import * as verbs from "./lexicon/verbs.ts";
@@ -12,7 +21,9 @@ export const isTime = (word: Word | undefined) =>
   !isVerb(word) &&
   [times.PERIODS, times.HOURS, times.WEEKDAYS, times.MONTHS].some((set) => isIn(set, word));
 
-export const isName = (word: Word) => word.tag === "PROPN" && !isTime(word);
+/** A quotation is a name only if it is written as a title. */
+export const isName = (word: Word) =>
+  word.tag === "PROPN" && !isTime(word) && !/^["“`]\p{Ll}/u.test(word.text);
 export const isNumber = (word: Word) => word.tag === "NUM" && word.normal !== "one";
 export const isOrdinal = ({ normal }: Word) =>
   ORDINALS.has(normal) || /^\d+(?:st|nd|rd|th)$/.test(normal);
@@ -20,7 +31,82 @@ export const isTrait = (word: Word) => isIn(topics.TRAITS, word) || AILMENT.test
 export const isSpecific = (word: Word) => (isNoun(word) && !isIn(VAGUE, word)) || isTrait(word);
 
 export const isCompanion = (phrase: Words) =>
-  hasAny(phrase, SPEAKERS_OWN) && isIn(topics.COMPANIONS, headOf(phrase));
+  hasAny(phrase, SPEAKERS_OWN) &&
+  (isIn(topics.COMPANIONS, headOf(phrase)) || isNamedBelonging(phrase));
+
+/** "My iguana Pickle": what has been given a name is close to the user, whatever it is. */
+function isNamedBelonging(phrase: Words): boolean {
+  const [kind, name] = phrase.filter(({ tag }) => tag !== "PUNCT").slice(-2);
+  return (
+    phrase.length > 2 &&
+    kind?.tag === "NOUN" &&
+    name !== undefined &&
+    isName(name) &&
+    /^\p{Lu}\p{Ll}+$/u.test(name.text) &&
+    ![topics.TASK_MATTER, topics.CREATIONS, topics.POSSESSIONS].some((set) => isIn(set, kind))
+  );
+}
+
+/** "Shellfish gives me a rash": a kind of thing, in the present, and what it does to the body. */
+export const isReaction = ({ subject, auxiliaries, verb, complement }: Statement) =>
+  isIn(verbs.CAUSING, verb) &&
+  !isPastForm(verb) &&
+  !isGerund(verb) &&
+  !auxiliaries.some(isVerb) &&
+  subject.some(isSpecific) &&
+  !subject.some(({ normal }) => /^(?:the|my|your)$/.test(normal)) &&
+  !hasAny(subject, topics.TASK_MATTER) &&
+  /^(?:me|my)$/.test(complement[0]?.normal ?? "") &&
+  hasAny(complement, topics.SYMPTOMS);
+
+/** "I hope to open a bakery", and not "I want to see an example", which asks for one. */
+export function isGoal(statement: Statement): boolean {
+  const { auxiliaries, verb, complement } = statement;
+  const aim = complement.slice(1).find(isVerb);
+  const isPastWish = isPastForm(verb) && !auxiliaries.some(({ normal }) => normal === "always");
+  return (
+    opensWith([verb, ...complement], verbs.ASPIRING) &&
+    aim !== undefined &&
+    !isPastWish &&
+    !hasAny(auxiliaries, NEGATIONS) &&
+    ![verbs.MENTAL, verbs.TINKERING].some((set) => isIn(set, aim) && aim.lemma !== "try") &&
+    (!isIn(verbs.COMMANDS, aim) || /^(?:be|start|try|find|teach)$/.test(aim.lemma)) &&
+    !hasTaskMatter(complement) &&
+    !isFleeting(statement) &&
+    hasSubstance(statement)
+  );
+}
+
+/** "I've always wanted a dog", "I need to find a job", "I might move abroad", "I wish I could sing". */
+export function isLongTermWish(statement: Statement): boolean {
+  const { auxiliaries, verb, complement } = statement;
+  if (hasAny(auxiliaries, NEGATIONS) || hasTaskMatter(complement) || isFleeting(statement))
+    return false;
+  if (verb.normal === "wish") return complement[0]?.normal === "i" && complement.some(isSpecific);
+  const isTentative = auxiliaries[0]?.normal === "might" && !isIn(verbs.MENTAL, verb);
+  const isWanted =
+    /^(?:want|need)$/.test(verb.lemma) ||
+    (auxiliaries[0]?.normal === "would" && isIn(verbs.LIKING, verb));
+  const aim = [verb, ...complement.slice(0, 4)].filter(
+    (word) => isVerb(word) && word.lemma !== "start",
+  );
+  return (
+    (isTentative || isWanted) &&
+    (touchesLife(statement) ||
+      (verb.lemma !== "need" && hasAny(complement, topics.COMPANIONS)) ||
+      (complement.length > 2 &&
+        hasSubstance(statement) &&
+        (isHabit(statement) ||
+          complement.some(isName) ||
+          [verbs.STRIVINGS, verbs.UNDERTAKINGS].some((set) => hasAny(aim, set)))))
+  );
+}
+
+/** Whether it speaks of work, school, travel, a pastime or something big that is owned. */
+export const touchesLife = ({ complement }: Statement) =>
+  complement.some(
+    (word) => isNoun(word) && [topics.PURSUITS, topics.POSSESSIONS].some((set) => isIn(set, word)),
+  );
 
 /** Only the head of a compound counts: a "table tennis coach" is no table. */
 export const hasTaskMatter = (words: Words) =>
@@ -38,6 +124,8 @@ export const hasSubstance = ({ subject, verb, complement }: Statement) =>
   (complement.length > 0 &&
     (isIn(verbs.LIFE_EVENTS, verb) || (subject.some(isSpecific) && !isIn(verbs.LIGHT, verb)))) ||
   complement.some(isSpecific) ||
+  complement.some((word, i) => isGerund(word) && complement[i - 1]?.normal === "into") ||
+  (isCompanion(subject) && complement.some(isVerb)) ||
   complement.some((word, i) => word.tag === "NUM" && complement[i - 1]?.tag === "DET") ||
   hasAny([verb, ...complement], verbs.SELF_SUFFICIENT) ||
   (!isIn(verbs.LIGHT, verb) &&

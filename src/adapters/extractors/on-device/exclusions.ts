@@ -6,6 +6,8 @@ import {
   isHabit,
   isMilestone,
   isNumber,
+  isCompanion,
+  touchesLife,
 } from "./evidence.ts";
 import { isGerund, tenseOf, type Statement } from "./grammar/statement.ts";
 import { hasAny, hasPhrase, isIn, opensWith } from "./grammar/words.ts";
@@ -36,10 +38,14 @@ export function isOfTheMoment(statement: Statement, register: Register): boolean
   )
     return true;
   if (isMilestone(statement)) return false;
+  // "My cat sleeps all day" is a habit.
+  if (isCompanion(subject) && tenseOf(statement) === "present" && !isIn(verbs.LIGHT, verb))
+    return false;
   // "I'm just relaxing", "I just had a sandwich".
   const isJustNow =
     statement.auxiliaries.at(-1)?.normal === "just" &&
-    (verb.normal === "had" || (isGerund(verb) && !isIn(verbs.UNDERTAKINGS, verb)));
+    ((verb.normal === "had" && !touchesLife(statement)) ||
+      (isGerund(verb) && !isIn(verbs.UNDERTAKINGS, verb)));
   if (isJustNow) return true;
   const isPossession =
     verb.lemma === "have" || (statement.auxiliaries[0]?.lemma === "have" && verb.normal === "got");
@@ -49,7 +55,12 @@ export function isOfTheMoment(statement: Statement, register: Register): boolean
     register === "personal" &&
     (hasPhrase(words, THESE_DAYS) ||
       (tenseOf(statement) === "past" && verb.lemma !== "be" && !hasAny(words, topics.PASSING)));
-  return isPassing || (isFleeting(statement) && !isPossession && !isNews);
+  const isOccasion =
+    register !== "task" &&
+    tenseOf(statement) === "past" &&
+    verb.lemma !== "be" &&
+    touchesLife(statement);
+  return isPassing || (isFleeting(statement) && !isPossession && !isNews && !isOccasion);
 }
 
 export function isPassingThought(statement: Statement, register: Register): boolean {
@@ -62,8 +73,10 @@ export function isPassingThought(statement: Statement, register: Register): bool
     const isGoal = /^(?:want|intend)$/.test(verb.lemma) && opensWith(complement, verbs.AMBITIONS);
     return register !== "personal" || (hasAny(statement.subject, SPEAKER) && !isGoal);
   }
+  if (verb.lemma === "mix" && complement[0]?.normal === "up") return true;
   if (opensWith([verb, ...complement], verbs.NOT_MENTAL)) return false;
-  if (register === "personal" && opensWith([verb, ...complement], verbs.INTENDING)) return false;
+  const isOfLife = register === "personal" || (register === "neutral" && touchesLife(statement));
+  if (isOfLife && opensWith([verb, ...complement], verbs.INTENDING)) return false;
   return (
     isIn(verbs.MENTAL, verb) ||
     (verb.lemma === "see" && verb.normal !== "saw" && verb.normal !== "seen" && !isHabit(statement))

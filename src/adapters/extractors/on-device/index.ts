@@ -1,12 +1,13 @@
 import type { Extractor, Fact, Finding, Utterance } from "../../../domain/ports/learning.ts";
 import { datesIn } from "../../../domain/wording/dates.ts";
 import { entitiesIn } from "../../../domain/wording/entities.ts";
-import { loadTagger } from "../../english/tagger.ts";
+import { loadTagger, type Tagger } from "../../english/tagger.ts";
 import { Background } from "./background.ts";
-import { readerWith, type Reader } from "./grammar/tagging.ts";
+import { englishSentencesIn, readerWith, withTags } from "./grammar/tagging.ts";
 import { inEarnest, isInRole } from "./pretence.ts";
 import { Reading } from "./reading.ts";
 import { registerOf } from "./register.ts";
+import { worthTagging } from "./screening.ts";
 
 /** People speak of themselves at the start and the end of a long message. */
 const EDGE_CHARACTERS = 4_000;
@@ -17,19 +18,25 @@ export function onDeviceExtractor(): Extractor {
   return {
     id: "on-device/1",
     async extract(utterance, { signal }) {
-      const read = readerWith(await loadTagger());
+      const tagger = await loadTagger();
       signal.throwIfAborted();
-      return findingsIn(utterance, read)
+      return findingsIn(utterance, tagger)
         .slice(0, MOST_FINDINGS)
         .map((finding) => (finding.type === "fact" ? annotated(finding, utterance) : finding));
     },
   };
 }
 
-function findingsIn(utterance: Utterance, read: Reader): Finding[] {
+function findingsIn(utterance: Utterance, tagger: Tagger): Finding[] {
   const text = edgesOf(utterance.text);
   const before = utterance.before.map((turn) => ({ ...turn, text: edgesOf(turn.text) }));
-  const sentences = inEarnest(read(text), isInRole(before));
+  const all = englishSentencesIn(text);
+  const wanted = new Set(worthTagging(all, before.at(-1)?.text));
+  if (wanted.size === 0) return [];
+  const sentences = inEarnest(all, isInRole(before))
+    .filter((words) => wanted.has(words))
+    .map((words) => withTags(words, tagger));
+  const read = readerWith(tagger);
   const background = new Background(before, utterance.author, read);
   const register = registerOf(sentences, background);
   return new Reading({ text, sentences, register }, background, read).findings();

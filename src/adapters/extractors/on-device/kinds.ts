@@ -1,3 +1,4 @@
+import { isGoal, isReaction } from "./evidence.ts";
 import { headOf, nounPhrase, tenseOf, type Statement } from "./grammar/statement.ts";
 import { hasAny, isIn } from "./grammar/words.ts";
 import { SPEAKER } from "./lexicon/function-words.ts";
@@ -17,13 +18,18 @@ export function kindOf(statement: Statement): string {
   const isNegated = auxiliaries.some(({ normal }) => normal === "not" || normal === "never");
 
   if (!hasAny(subject, SPEAKER) && hasAny(subject, topics.COMPANIONS)) return "relationship";
-  if (hasAny(words, topics.RESTRICTIONS) || (isNegated && isIn(CONSUMING, verb)))
+  if (
+    isReaction(statement) ||
+    hasAny(words, topics.RESTRICTIONS) ||
+    (isNegated && isIn(CONSUMING, verb))
+  )
     return "constraint";
+  if (tense === "modal" && isGoal(statement)) return "project";
   if (hasAny([...subject, verb], LIKING))
     return hasAny(complement, topics.ANSWER_STYLE) ? "instruction" : "preference";
   if (hasAny(words, topics.FAVOURITES) || (isNegated && isIn(BEARING, verb))) return "preference";
   if (isOngoing && (isIn(MAKING, verb) || hasAny(complement, topics.PROJECTS))) return "project";
-  if (/^(?:want|intend)$/.test(verb.lemma)) return "project";
+  if (/^(?:want|intend|hope)$/.test(verb.lemma)) return "project";
   if (tense === "future" || (tense === "past" && verb.normal !== "used")) return "event";
   if (/^(?:be|have|get)$/.test(verb.lemma) && hasAny(nounPhrase(complement), topics.COMPANIONS))
     return "relationship";

@@ -1,7 +1,7 @@
 /** Facts that a clause takes for granted, whatever it goes on to say or ask. */
 import { isTime } from "./evidence.ts";
 import { nounPhrase } from "./grammar/statement.ts";
-import { hasAny, isIn, isPlural, textOf, type Words } from "./grammar/words.ts";
+import { hasAny, isIn, isPlural, textOf, type Word, type Words } from "./grammar/words.ts";
 import { SPEAKERS_OWN } from "./lexicon/function-words.ts";
 import { wordSet } from "./lexicon/notation.ts";
 import { COMPANIONS, POSSESSIONS, RESTRICTIONS } from "./lexicon/topics.ts";
@@ -18,6 +18,10 @@ const UNREMARKABLE =
   grandparent baby ex job house yard laptop`);
 
 const UNCOUNTED = wordSet("diabetes asthma dyslexia adhd anxiety depression");
+
+/** Everybody has a job, but not a new one or a construction job. */
+const isTelling = ({ tag, normal }: Word) =>
+  (tag === "NOUN" && !/^(?:dream|day|ideal)$/.test(normal)) || normal === "new";
 
 export function presupposedBy(words: Words, register: Register): string[] {
   return [
@@ -64,12 +68,12 @@ function belongingIn(words: Words, register: Register): string[] {
     !isTime(name)
   )
     return [`${name.text} is my ${described}`];
-  const isTelling =
+  const isWorthSaying =
     /-old\b|allergy|intolerance/.test(described) ||
-    (register === "personal" && !isIn(UNREMARKABLE, head));
+    (register === "personal" && (!isIn(UNREMARKABLE, head) || phrase.slice(1, at).some(isTelling)));
   const modifiers = phrase
     .slice(1, at)
-    .filter(({ tag, normal }) => tag !== "ADJ" || normal.endsWith("-old"));
+    .filter((word) => word.tag !== "ADJ" || word.normal.endsWith("-old") || isTelling(word));
   const thing = textOf([...modifiers, head]);
   const article =
     isPlural(head) || isIn(UNCOUNTED, head)
@@ -77,5 +81,5 @@ function belongingIn(words: Words, register: Register): string[] {
       : /^(?:[aeiou8]|1[18]\D)/.test(thing)
         ? "an "
         : "a ";
-  return isTelling ? [`I have ${article}${thing}`] : [];
+  return isWorthSaying ? [`I have ${article}${thing}`] : [];
 }

@@ -4,11 +4,15 @@ import { withoutOpeners } from "./grammar/clauses.ts";
 import { sentencesIn } from "./grammar/tokens.ts";
 import { findPhrase, hasAny, hasPhrase, isIn, opensWith, type Words } from "./grammar/words.ts";
 import * as cues from "./lexicon/cues.ts";
-import { LISTENER } from "./lexicon/function-words.ts";
+import { LISTENER, NUMERALS } from "./lexicon/function-words.ts";
 import { wordSet } from "./lexicon/notation.ts";
 
 /** Before a cue, these show that it is being talked about and not used: "I act as treasurer". */
 const MENTIONING = wordSet("i we they he she it love like enjoy not never who that which");
+
+/** A character's line after a stage direction or a sentence of narrative: the assistant is acting. */
+const NARRATION =
+  /^(?:\*[^*\n]{3,200}\s[^*\n]{1,40}\*\s|(?:The|A|An|He|She) [^"“\n:]{5,200}\. ["“][^"”\n]{2,300}[.?!]["”]\s*$)/;
 
 const TO_MEMORY = [...cues.REMEMBER, ...cues.FORGET];
 
@@ -17,7 +21,11 @@ export function isInRole(before: readonly Turn[]): boolean {
   const sentences = before
     .filter(({ role }) => role === "user")
     .flatMap(({ text }) => sentencesIn(text));
-  return sentences.reduce(staysInRole, false);
+  const last = before.at(-1);
+  return (
+    sentences.reduce(staysInRole, false) ||
+    (last?.role === "assistant" && NARRATION.test(last.text))
+  );
 }
 
 /** The sentences that the user means as true of themselves. */
@@ -58,6 +66,8 @@ function isPuzzle(sentences: readonly Words[]): boolean {
     question.some(({ normal }) => normal === "should" || normal === "you" || normal === "your")
   )
     return false;
-  const numbers = sentences.flat().filter(({ tag }) => tag === "NUM");
+  const numbers = sentences
+    .flat()
+    .filter(({ normal }) => /^\W?\d/.test(normal) || NUMERALS.has(normal));
   return numbers.length >= 2 || hasPhrase(question, cues.RIDDLE_QUESTION);
 }

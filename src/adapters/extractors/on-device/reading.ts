@@ -35,6 +35,9 @@ import { standingInstruction, toForget, toRemember } from "./requests.ts";
 import { shortened } from "./shortening.ts";
 import { restated, withTally } from "./tallies.ts";
 
+/** How far back a pronoun is taken to reach. */
+const CLAUSES_IN_MIND = 4;
+
 export interface Message {
   readonly register: Register;
   readonly text: string;
@@ -48,6 +51,7 @@ export class Reading {
   readonly #read: Reader;
   readonly #findings: Finding[] = [];
   readonly #people: Words[] = [];
+  readonly #clauses: Words[] = [];
   readonly #stated = new Map<Words, Fact>();
   #topic: Words | undefined;
   #askedAbout: Words | undefined;
@@ -77,7 +81,10 @@ export class Reading {
   #readShortAnswer(): void {
     const [reply] = this.#message.sentences;
     const question = reply && this.#background.question();
-    if (!question) return;
+    if (!question) {
+      if (reply && this.#register === "personal") this.#topic = this.#background.lastNamed();
+      return;
+    }
     this.#topic = this.#askedAbout = topicAskedAbout(question);
     const answer = completedAnswer(question, reply);
     if (answer) this.#keepImplied(answer, reply);
@@ -142,9 +149,13 @@ export class Reading {
   }
 
   #readClause(clause: Clause): void {
-    if (this.#readTally(clause)) return;
+    const total = this.#justKept && restated(clause.words);
+    // A running total of something that was kept is as much about the user's life.
+    if (total) this.#register = "personal";
+    else if (this.#readTally(clause)) return;
+    this.#justKept = undefined;
     const { mood } = clause;
-    const words = restated(clause.words) ?? clause.words;
+    const words = total ?? clause.words;
     const contrast = contrastIn(words);
     const isAmendment =
       mood === "statement" &&
@@ -155,12 +166,12 @@ export class Reading {
     if (!isKept && words.some(isSpecific)) this.#topic = topicOfRemark(words);
     this.#passedOver = !isKept && mood === "statement" && parse(words) ? clause : undefined;
     this.#people.push(...peopleIn(words));
+    this.#clauses.push(words);
   }
 
   #readTally({ words, mood, link }: Clause): boolean {
     const before = this.#justKept;
-    this.#justKept = undefined;
-    if (!before || mood !== "statement" || link === "but" || restated(words)) return false;
+    if (!before || mood !== "statement" || link === "but") return false;
     const [whole, fact] = [withTally(before, words), this.#stated.get(before.words)];
     if (!whole || !fact || textOf(whole).includes(SECRET)) return false;
     this.#findings.splice(this.#findings.indexOf(fact), 1);
@@ -192,12 +203,22 @@ export class Reading {
       this.#people.length > 0 || !hasAny(right, ANAPHORS)
         ? this.#people
         : this.#background.people();
-    const mentions = { people, topic: this.#topic, isAnswer: this.#topic === this.#askedAbout };
+    const earlier =
+      this.#register === "personal"
+        ? () =>
+            [...this.#clauses.toReversed(), ...this.#background.clauses()].slice(0, CLAUSES_IN_MIND)
+        : undefined;
+    const mentions = {
+      people,
+      earlier,
+      topic: this.#topic,
+      isAnswer: this.#topic === this.#askedAbout,
+    };
     const whole = parsed && standingAlone(parsed, mentions);
     const mayShorten =
       parsed &&
       !this.#mustRemember &&
-      this.#register === "personal" &&
+      this.#register !== "task" &&
       (!whole || hasAny(whole.words, LISTENER));
     const start = mayShorten ? shortened(parsed) : undefined;
     const statement = start ? standingAlone(start, mentions) : whole;

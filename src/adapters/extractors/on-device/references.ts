@@ -1,4 +1,5 @@
 /** Makes a statement stand alone: pronouns are replaced where just one thing fits them. */
+import { antecedentOf } from "./antecedents.ts";
 import { isCompanion, isSpecific, isTime } from "./evidence.ts";
 import {
   headOf,
@@ -25,8 +26,8 @@ import {
   SPEAKERS_OWN,
   VAGUE,
 } from "./lexicon/function-words.ts";
-import { COMPANIONS, MEN, WOMEN } from "./lexicon/topics.ts";
-import { LIGHT } from "./lexicon/verbs.ts";
+import { COMPANIONS, FAVOURITES, MEN, WOMEN } from "./lexicon/topics.ts";
+import { LIGHT, MOVING } from "./lexicon/verbs.ts";
 
 /** What a pronoun could point back to. */
 export interface Mentions {
@@ -36,6 +37,8 @@ export interface Mentions {
   readonly topic?: Words | undefined;
   /** Whether the topic was asked about, which makes it the likely subject too. */
   readonly isAnswer?: boolean;
+  /** The clauses before, nearest first. They are read only if nothing above fits. */
+  readonly earlier?: (() => readonly Words[]) | undefined;
 }
 
 export function peopleIn(words: Words): Words[] {
@@ -108,6 +111,7 @@ export function standingAlone(statement: Statement, mentions: Mentions): Stateme
     }
     if (
       !ANAPHORS.has(word.normal) ||
+      isEmptyIt(statement.words, i) ||
       word.text === "IT" ||
       (word === statement.subject[0] && isExtraposed(statement)) ||
       isExplained
@@ -116,7 +120,7 @@ export function standingAlone(statement: Statement, mentions: Mentions): Stateme
       words.push(followsName ? { ...word, text: word.normal, spaceBefore: " " } : word);
       continue;
     }
-    const referent = referentOf(word, statement, mentions);
+    const referent = referentOf(word, statement, mentions) ?? recalled(word, statement, mentions);
     if (!referent) return undefined;
     words.push(...referent.map((part, j) => (j === 0 ? { ...part, spaceBefore: " " } : part)));
   }
@@ -141,7 +145,13 @@ function referentOf(
       (pronoun.normal === "her" && nounPhrase(following).length > 0 && next?.tag !== "DET");
     return owns ? [...person, { ...supplied("'s", "PART"), spaceBefore: "" }] : person;
   }
-  if (/^the[ym]$/.test(pronoun.normal) && !(topic && isPlural(topic.at(-1)!))) {
+  // A brand does not show whether it is plural.
+  const isBrand =
+    pronoun.normal === "them" &&
+    isIn(SPEAKERS_OWN, topic?.[0]) &&
+    topic?.at(-1)!.tag === "PROPN" &&
+    !isCompanion(topic);
+  if (/^the[ym]$/.test(pronoun.normal) && !isBrand && !(topic && isPlural(topic.at(-1)!))) {
     return theOnly(people.filter((person) => isPlural(headOf(person)!)));
   }
   if (!topic) return undefined;
@@ -151,12 +161,7 @@ function referentOf(
       ? [supplied("in", "ADP"), ...topic]
       : undefined;
   }
-  // A name does not show whether it is plural.
-  const isBrand =
-    pronoun.normal === "them" &&
-    isIn(SPEAKERS_OWN, topic[0]) &&
-    topic.at(-1)!.tag === "PROPN" &&
-    !isCompanion(topic);
+
   if (
     (!isBrand && isPlural(topic.at(-1)!) !== /^the[ym]$/.test(pronoun.normal)) ||
     /^(?:its|their)$/.test(pronoun.normal)
@@ -166,6 +171,7 @@ function referentOf(
     const isPlain =
       pronoun.normal === "they" ||
       (isAnswer && statement.complement.some(isSpecific)) ||
+      (hasAny(statement.complement, SPEAKERS_OWN) && hasAny(statement.complement, FAVOURITES)) ||
       (statement.verb.lemma !== "be" &&
         !statement.complement.some(({ normal }) => /^(?:that|when|how)$/.test(normal)));
     return isCompanion(topic) || isPlain ? topic : undefined;
@@ -176,6 +182,52 @@ function referentOf(
     next?.tag === "ADJ" ||
     /^(?:when|that|to|if|here)$/.test(next?.normal ?? "");
   return isDummy ? undefined : topic;
+}
+
+function recalled(
+  pronoun: Word,
+  statement: Statement,
+  { earlier, people }: Mentions,
+): Words | undefined {
+  const { words, subject, verb } = statement;
+  const next = words[words.indexOf(pronoun) + 1];
+  const isSubject = subject.includes(pronoun);
+  const isPerson = /^(?:he|him|she|her|his)$/.test(pronoun.normal);
+  const isDoubtful =
+    /^(?:its|their)$/.test(pronoun.normal) ||
+    (isPerson && people.length > 0) ||
+    (pronoun.normal === "there" && (isSubject || next?.tag === "AUX")) ||
+    (pronoun.normal === "it" && (isIn(LIGHT, verb) || /ADJ|SCONJ|PART/.test(next?.tag ?? "")));
+  const named = earlier && !isDoubtful ? antecedentOf(pronoun.normal, earlier()) : undefined;
+  if (!named) return undefined;
+  // "They" is often people at large, unless the user's own were just named.
+  if (pronoun.normal === "they" && !isIn(SPEAKERS_OWN, named[0]) && verb.lemma !== "be")
+    return undefined;
+  if (pronoun.normal === "them" && next?.normal === "all") return undefined;
+  if (pronoun.normal === "there") {
+    const previous = words[words.indexOf(pronoun) - 1]!;
+    if (previous.tag === "ADP" || previous.lemma === "visit") return named;
+    const isMotion = hasAny(words, MOVING) || previous.normal === "been";
+    return [supplied(isMotion ? "to" : "in", "ADP"), ...named];
+  }
+  const owns =
+    pronoun.normal === "his" || (pronoun.normal === "her" && /NOUN|ADJ/.test(next?.tag ?? ""));
+  return owns ? [...named, { ...supplied("'s", "PART"), spaceBefore: "" }] : named;
+}
+
+/** "When it rains", "when it comes to", "I find it hard to": it stands for nothing. */
+function isEmptyIt(words: Words, i: number): boolean {
+  const next = words
+    .slice(i, i + 3)
+    .map(({ normal }) => normal)
+    .join(" ");
+  return (
+    /^it (?:rains|snows|comes to)\b/.test(next) ||
+    (i > 0 &&
+      !words.some(({ normal }, j) => j < i && normal === "it") &&
+      /^it (?:when\b|\w+ to$)/.test(next) &&
+      /ADJ|ADV|SCONJ/.test(words[i + 1]!.tag))
+  );
 }
 
 const theOnly = (people: readonly Words[]) =>
@@ -192,7 +244,10 @@ function pointsOutside(words: Words, i: number): boolean {
     /^(?:called|named|who)$/.test(words[i + nounPhrase(words.slice(i)).length]?.normal ?? "")
   )
     return false;
-  if (word.normal === "here") return !words.some(({ tag }) => tag === "PROPN");
+  if (word.normal === "here")
+    return previous?.lemma !== "live" && !words.some(({ tag }) => tag === "PROPN");
+  // "Not that picky" is a degree.
+  if (word.normal === "that" && previous?.normal === "not" && next?.tag === "ADJ") return false;
   if (word.normal !== "that") return true;
   const opensClause =
     next !== undefined &&

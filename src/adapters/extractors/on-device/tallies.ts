@@ -27,9 +27,12 @@ export function restated(words: Words): Words | undefined {
 
   const figure = complement.findIndex(isFigure);
   const link = complement.findIndex(({ normal }) => /^(?:up|down|to|at)$/.test(normal));
-  if (verb.lemma !== "be" && isIn(SPEAKERS_OWN, complement[0]) && link > 1 && link < figure) {
+  if (verb.lemma !== "be" && isIn(SPEAKERS_OWN, complement[0]) && link > 2 && link < figure) {
     const now = [supplied("is", "AUX", "be"), supplied("now", "ADV")];
-    return [...complement.slice(0, link), ...now, ...complement.slice(figure)];
+    const counted = complement
+      .slice(0, link)
+      .map((word) => (isVerb(word) ? { ...word, tag: "NOUN" } : word));
+    return [...counted, ...now, ...complement.slice(figure)];
   }
   const speaker = complement.findIndex((word) => isIn(SPEAKER, word));
   if (figure !== 0 || complement[1]?.normal !== "times" || speaker < 0) return undefined;

@@ -178,11 +178,11 @@ export const MAY_NAME_A_TIME = new RegExp(
   "i",
 );
 
-const DAYS = String.raw`(?<first>[0-3]?\d)(?:st|nd|rd|th)?(?: ?[-–] ?| to | until )(?:the )?${DAY}`;
+const DAYS = String.raw`(?<first>[0-3]?\d)(?:st|nd|rd|th)?(?: ?[-–] ?| to | until |(?<and> and | & ))(?:the )?${DAY}`;
 const RANGE_LEAD = "(?:(?:from|on) )?";
 const SHORT_RANGES = [
   words(`${RANGE_LEAD}(?:the )?${DAYS}(?: of)? ${MONTH}`),
-  words(`${RANGE_LEAD}${MONTH} ${DAYS}(?! ?[ap]m)`),
+  words(`${RANGE_LEAD}${MONTH} ${DAYS}(?! ?[ap]m)(?<!(?:and|&) \\d\\d?(?= [a-z]))`),
 ];
 
 /** Turns "June 3-7" into "from 3 June to 7 June", so that each end is a time of its own. */
@@ -190,8 +190,10 @@ export const withRangesInFull = (text: string): string =>
   SHORT_RANGES.reduce(
     (written, range) =>
       written.replace(range, (whole, ...rest) => {
-        const { first, day, month } = rest.at(-1) as Words;
-        const isRange = Number(first) < Number(day) && month !== "may";
+        const { first, day, month, and } = rest.at(-1) as Words;
+        // Two days in a row are a range. Any other two are not.
+        const gap = Number(day) - Number(first);
+        const isRange = (and ? gap === 1 : gap > 0) && month !== "may";
         const lead = /^(?:From|On)/.test(whole) ? "From" : "from";
         return isRange ? `${lead} ${first} ${month} to ${day} ${month}` : whole;
       }),

@@ -46,6 +46,9 @@ const OPEN_QUOTE = /(?:^|[\s(])["“][^"”]*$/;
 const COUNTED =
   /^ ?(?:k[gmr]?|m|mi|ml|ft|lbs?|sq|square|k?cal|rpm|px|[mg]b|usd|eur|gbp|nok|yen|people|(?!(?:as|was|is|has|his|this|thus|plus|its|across|unless|thanks|onwards)\b)[a-z]+s)\b/;
 
+const MORE_DAYS = /^(?:,| and| or| &) (?:the )?[0-3]?\d(?:st|nd|rd|th)(?! (?:of )?[A-Z]| of)\b/;
+const EARLIER_DAYS = /(?<![A-Z][a-z]{2,8} )\b[0-3]?\d(?:st|nd|rd|th)(?:,| and| or| &) $/;
+
 function mentionAt(text: string, form: Form, match: RegExpExecArray): Mention {
   const start = match.index;
   const end = start + match[0].length;
@@ -79,6 +82,9 @@ function isLookalike({ form, words, before, after, role }: Mention, said: string
   }
   const isVerb = /\b(?:may|march|mar)\b/.test(said) && !words.year && words.which !== "last";
   if (isVerb && (role === undefined || role === "to" || role === "other")) return true;
+  // One day of a list cannot be rewritten without the others.
+  if (form.kind === "yearly" && words.day && (MORE_DAYS.test(after) || EARLIER_DAYS.test(before)))
+    return true;
   const endsInNumber = /\d$/.test(said) && !(words.year && (words.month ?? words.a));
   return endsInNumber && COUNTED.test(after);
 }

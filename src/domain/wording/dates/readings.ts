@@ -15,6 +15,9 @@ const HABIT =
 const ANNIVERSARY = /\b(?:birthday|b-?day|anniversary|name day)(?:['’]s|s? (?:is|are|falls?))\b/i;
 /** "A guitar from 1965" and "it is from last year" date the thing, not the fact. */
 const ORIGIN = /\b(?:(?:an?|the|my|our|some)(?: [\p{L}-]+){1,2}|is|are|dates?) from $/iu;
+/** In "I booked a trip in May", May could be when it was booked or when it is. */
+const ARRANGED =
+  /\b(?:signed up|registered|enrolled|entered|applied|booked|reserved|scheduled|planned|arranged|qualified|invited|agreed|promised|decided|tickets?) (?!(?:in|on) $)/i;
 const RANGE_LINK =
   /^\s?(?:[-–—]|to|until|till|through|thru)\s?(?:the end of |early |late |mid-?)?$/i;
 
@@ -31,6 +34,7 @@ function meansOne({ form, role, tense, before, after, words }: Mention): boolean
   if (role === "since") return true;
   if (HABIT.test(before + after) || /\bborn\b/i.test(before)) return false;
   if (role === "until" || /\b(?:starting|beginning|as of) (?:\w+ )?$/i.test(before)) return true;
+  if (tense === "past" && ARRANGED.test(before)) return false;
   if (tense === "past" || tense === "future") return true;
   // "The office is cold in winter" and "stand-up is on Monday" hold every time round.
   return form.kind === "yearly" && !words.season && (tense === "scheduled" || role === "from");

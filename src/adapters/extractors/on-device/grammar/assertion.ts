@@ -9,8 +9,15 @@ import {
   SPEAKERS_OWN,
 } from "../lexicon/function-words.ts";
 import { HABITUALLY } from "../lexicon/times.ts";
-import { EVERYDAY, LIKING, REPORTING, UNREAL } from "../lexicon/verbs.ts";
-import { isPastForm, nounPhrase, parse } from "./statement.ts";
+import {
+  BIOGRAPHICAL,
+  SELF_SUFFICIENT,
+  EVERYDAY,
+  LIKING,
+  REPORTING,
+  UNREAL,
+} from "../lexicon/verbs.ts";
+import { isPastForm, nounPhrase, parse, tenseOf } from "./statement.ts";
 import { after, hasAny, isIn, isNoun, supplied, type Words } from "./words.ts";
 
 /** What a clause asserts: without "I think" around it, and with the "I" that chat leaves out. */
@@ -54,9 +61,18 @@ export function embeddedIn(words: Words): Words[] {
         ? withObject(clause.slice(0, clause.length - complement.length + gap), host)
         : [];
     }
+    const isHabit =
+      /^(?:when|whenever|where)$/.test(joint.normal) &&
+      tenseOf(statement) === "present" &&
+      !statement.complement.some(({ tag }) => tag === "AUX") &&
+      (isIn(BIOGRAPHICAL, statement.verb) || isIn(SELF_SUFFICIENT, statement.verb)) &&
+      !/^(?:retire|graduate|grow|come|take|sell)$/.test(statement.verb.lemma) &&
+      !hasAny(lead, MODALS);
+    if (isHabit) return [clause];
     if (/^(?:when|while|after|since|where|before)$/.test(joint.normal))
       return isPastForm(statement.auxiliaries[0] ?? statement.verb) ? [clause] : [];
-    const isFactive = /^(?:that|how|why|much)$/.test(joint.normal) || joint.tag === "ADJ";
+    const isFactive =
+      /^(?:that|how|why|much|however|though|and|,|-)$/.test(joint.normal) || joint.tag === "ADJ";
     return isFactive && !hasAny(lead, NEGATIONS) && !hasAny(lead, MODALS) ? [clause] : [];
   });
 }

@@ -25,6 +25,7 @@ import {
   phraseLength,
   supplied,
   trimmed,
+  type Word,
   type Words,
 } from "./words.ts";
 
@@ -44,7 +45,18 @@ export function clausesOf(sentence: Words): Clause[] {
   const close = (isLast: boolean) => {
     const words = withoutMarkers(open);
     const isAsked = isLast && sentence.at(-1)!.text.includes("?");
-    if (words.length > 0) clauses.push({ words, mood: moodOf(words, isAsked, clauses), link });
+    const isRelative =
+      !isAsked &&
+      clauses.length > 0 &&
+      /^(?:which|who)$/.test(words[0]?.normal ?? "") &&
+      clauses.at(-1)!.mood === "statement" &&
+      isVerb(words.slice(1).find((word) => !isAdverb(word)));
+    if (words.length > 0)
+      clauses.push({
+        words,
+        mood: isRelative ? "statement" : moodOf(words, isAsked, clauses),
+        link,
+      });
   };
 
   for (const [i, word] of sentence.entries()) {
@@ -201,8 +213,7 @@ function runsIntoQuestion(open: Words, rest: Words): boolean {
 /** "that sounds fun i play chess too", but not "that is the game I play". */
 function runsIntoStatement(open: Words, rest: Words): boolean {
   const last = open.at(-1);
-  if (!last || !/^(?:i|my)$/.test(rest[0]!.normal) || !/ADJ|NOUN|PROPN|INTJ/.test(last.tag))
-    return false;
+  if (!last || !/^(?:i|my)$/.test(rest[0]!.normal) || !endsClause(last, rest[0]!)) return false;
   const mayTakeClause =
     isIn(VAGUE, last) ||
     isIn(EMBEDDING, last) ||
@@ -217,8 +228,15 @@ function runsIntoStatement(open: Words, rest: Words): boolean {
   );
 }
 
+/** An object pronoun or a closing adverb ends one too, though "my" may follow either inside it. */
+const endsClause = (last: Word, next: Word) =>
+  /ADJ|NOUN|PROPN|INTJ/.test(last.tag) ||
+  (next.normal === "i" && /^(?:me|them|it|well|too|though|yet|lol|haha)$/.test(last.normal));
+
 function isQuestion(words: Words): boolean {
   const [first, second] = words;
+  // "What a view" exclaims.
+  if (first?.normal === "what" && /^an?$/.test(second?.normal ?? "")) return false;
   if (isIn(QUESTION_WORDS, first))
     return first!.normal !== "when" || subjectEnd(words, 1) === undefined;
   if (first?.normal === "any") return true;

@@ -6,6 +6,7 @@ import {
   POSSESSIVES,
   SPEAKER,
 } from "../lexicon/function-words.ts";
+import { COMPANIONS } from "../lexicon/topics.ts";
 import { EVERYDAY } from "../lexicon/verbs.ts";
 import { sentencesIn } from "./tokens.ts";
 import { isIn, isNoun, isVerb, type Word, type Words } from "./words.ts";
@@ -16,12 +17,15 @@ export type Reader = (text: string) => Words[];
 const LONGEST_SENTENCE_WORDS = 120;
 const PLAIN_WORD = /^(?:[a-z]+|'s)$/;
 
+export const englishSentencesIn = (text: string): Words[] =>
+  sentencesIn(text).filter((words) => words.length <= LONGEST_SENTENCE_WORDS && isEnglish(words));
+
+export const withTags = (words: Words, tagger: Tagger): Words => repaired(tagged(words, tagger));
+
 export const readerWith =
   (tagger: Tagger): Reader =>
   (text) =>
-    sentencesIn(text)
-      .filter((words) => words.length <= LONGEST_SENTENCE_WORDS && isEnglish(words))
-      .map((words) => repaired(tagged(words, tagger)));
+    englishSentencesIn(text).map((words) => withTags(words, tagger));
 
 /** "I" and "my" are words in other languages too. Capitalised words may be names, in any language. */
 function isEnglish(words: Words): boolean {
@@ -81,6 +85,7 @@ function certainTag(word: Word, i: number, words: Words): string | undefined {
   )
     return "PROPN";
   if (previous?.normal === "my" && isVerb(word)) return "NOUN";
+  if (word.normal === "new" && word.tag === "ADV") return "ADJ";
   if (AUXILIARIES.has(word.normal)) return word.tag === "PROPN" ? undefined : "AUX";
   if (
     previous?.lemma === "be" &&
@@ -98,7 +103,12 @@ function certainTag(word: Word, i: number, words: Words): string | undefined {
     (word.tag !== "ADP" || word.normal === "like");
   const isAfterDo =
     words[lead]?.lemma === "do" && previous?.normal === "not" && word.tag !== "PRON";
-  if (isAfterSubject || isAfterDo) return "VERB";
+  const isParticiple =
+    words[lead]?.lemma === "have" &&
+    word.tag === "ADJ" &&
+    /(?:ed|n)$/.test(word.normal) &&
+    /PRON|DET/.test(next?.tag ?? "");
+  if (isAfterSubject || isAfterDo || isParticiple) return "VERB";
   if (
     word.normal.endsWith("ing") &&
     words[lead]?.lemma === "be" &&
@@ -115,7 +125,14 @@ function certainTag(word: Word, i: number, words: Words): string | undefined {
   if (isSecondVerb) return "VERB";
   const isThirdPerson = word.normal.endsWith("s") && EVERYDAY.has(verbLemma(word));
   const lacksVerb = !words.slice(0, i).some(isVerb) && !isVerb(next);
-  return isThirdPerson && lacksVerb && isNoun(words[lead]) ? "VERB" : undefined;
+  // "My sister Mira breeds newts": a named person is a whole subject, and a sentence needs a verb.
+  const followsPerson =
+    /[^su']s$/.test(word.normal) &&
+    next !== undefined &&
+    !/PUNCT|CCONJ/.test(next.tag) &&
+    isIn(POSSESSIVES, words[0]) &&
+    (words[lead]?.tag === "PROPN" || (isIn(COMPANIONS, words[lead]) && !words.some(isVerb)));
+  return (isThirdPerson || followsPerson) && lacksVerb && isNoun(words[lead]) ? "VERB" : undefined;
 }
 
 export const isAdverb = (word: Word | undefined) => word?.tag === "ADV" || isIn(MID_ADVERBS, word);

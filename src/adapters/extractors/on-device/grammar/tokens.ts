@@ -16,7 +16,7 @@ export const SECRET = "[secret]";
 const QUOTED = /"[^"\n]+"|“[^”\n]+”|`[^`\n]+`|(?<!\S)\*[^*\n]+\*(?!\*)/u;
 const INITIALS = /(?:\p{L}\.){2,}/u;
 const WORD =
-  /(?:[$€£#@~]|(?<!\S)\.)?[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|[-'’./@_&]+(?=[\p{L}\p{N}])|(?<=\d)[,:](?=\d))*(?:[+#%]+|(?<=s)['’](?= ))?/u;
+  /(?:[$€£#@~]|(?<!\S)\.)?[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|(?!--)[-'’./@_&]+(?=[\p{L}\p{N}])|(?<=\d)[,:](?=\d))*(?:[+#%]+|(?<=s)['’](?= ))?/u;
 const MARK = /\[secret\]|[.!?…]+|[-–—]+|[\n,;:()&+=]/u;
 const TOKEN = new RegExp(
   [QUOTED, INITIALS, WORD, MARK].map(({ source }) => source).join("|"),

@@ -83,7 +83,7 @@ export const ROLE_PLAY =
   phrases(`pretend|roleplay|role-play|roleplaying|rp, role play, in character,
   let us play, i will play|be the|a|your, you will? play the|a|my, text adventure, dungeon master,
   play the role|part, translate everything|whatever, you are my, repeat after me, two truths,
-  act as|like, you will be a|an|my|the, you be the|a|my, mock interview`);
+  same voice, diary entry, act as|like, you will be a|an|my|the, you be the|a|my, mock interview`);
 /** It casts the assistant when it opens a sentence, unless it is a compliment. */
 export const CASTING = phrases("you are now? a|an|the");
 export const COMPLIMENTS = wordSet("best lifesaver genius star legend help gem");
@@ -115,4 +115,9 @@ export const SEEKING_HELP =
 /** They invite the listener to tell of their own life in turn. */
 export const ASKING_BACK = phrases(`have you ever|been|seen|tried, do you like|enjoy|play|ever,
   what|how about you, what is your favorite|favourite`);
+export const ASKING_AFTER =
+  phrases(`how is|are|was|were your, have you had|heard|read|done|got|gone,
+  did you ever|go|watch|have|enjoy|like, where do|did|are you, are you going|planning|still`);
+export const CONFIDING = phrases(`i really|just|also|do? love|enjoy|hate|live|work|went|bought|got,
+  i have been, i used to, i am going, my favorite|favourite|family|job|wife|husband|kids|dog|cat|parents|friend|friends`);
 export const AND_YOU = phrases("what|how about you|yourself");

@@ -79,5 +79,8 @@ export const EMBEDDING = wordSet("sure glad afraid likely possible true long muc
 /** After a noun, what these open can be left off, and the rest stays true. */
 export const TAIL_OPENERS = wordSet(`in on at with for from to about like that which who when while
   after before since and so because there here thanks`);
+export const NUMERALS =
+  wordSet(`one two three four five six seven eight nine ten eleven twelve fifteen
+  twenty thirty forty fifty sixty hundred thousand`);
 export const ORDINALS = wordSet("second third fourth fifth sixth seventh eighth ninth tenth");
 export const DOUBTS = wordSet("maybe perhaps possibly hopefully ideally someday");

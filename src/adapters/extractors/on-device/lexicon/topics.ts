@@ -12,7 +12,9 @@ export const COMPANIONS = new Set([
   ...wordSet(`partner spouse ex parent child kid baby toddler twin sibling cousin family grandparent
     grandchild grandkid friend roommate flatmate neighbour neighbor boss manager colleague coworker
     co-worker cofounder co-founder mentor supervisor advisor therapist doctor dentist landlord
-    dog puppy cat bird bunny pony snake turtle kitten pet horse rabbit parrot hamster`),
+    dog puppy cat bird bunny pony snake turtle kitten pet horse rabbit parrot hamster pup greyhound
+    whippet labrador retriever terrier spaniel collie poodle beagle dachshund bulldog husky corgi pug
+    chihuahua tabby ferret gerbil tortoise gecko lizard budgie cockatiel goldfish goat mare`),
 ]);
 
 export const IDENTIFIERS = wordSet(`name surname nickname age birthday pronoun pronouns nationality
@@ -51,6 +53,23 @@ export const LEANINGS =
 /** They measure something without saying what. */
 export const MEASURES = wordSet(`dozen total pound lb kilo kg mile km percent page chapter episode
   issue session`);
+
+/** What a food or a substance does to somebody who cannot take it. */
+export const SYMPTOMS =
+  wordSet(`swell itch itchy sneeze wheeze vomit sick ill nauseous dizzy bloated
+  rash hive migraine headache heartburn cramp eczema asthma allergy stomach throat anxious jittery`);
+
+/** Occasions and pursuits that belong to a life, and never to a task. */
+export const PURSUITS =
+  wordSet(`job career interview internship scholarship college university school
+  club league tournament championship race marathon concert gig festival recital rehearsal audition
+  band choir gym trip holiday vacation cruise honeymoon wedding funeral reunion charity shelter church
+  restaurant museum hospital surgery grandparent`);
+
+/** "My hero Aldric" and "my script Foo" are made, and nobody's companions. */
+export const CREATIONS =
+  wordSet(`character protagonist antagonist hero heroine villain narrator oc npc
+  avatar wizard rogue paladin bard class app program bot model tool library story poem`);
 
 /** States that are over in hours or days. */
 export const PASSING =

@@ -10,13 +10,19 @@ export const MENTAL = wordSet(`think know understand mean wonder guess suppose a
   doubt agree disagree appreciate apologize apologise thank realize realise notice expect forget
   remember recall misunderstand misread mistype figure suspect reckon feel seem sound look hear
   consider decide mind care promise swear admit blame follow relate wait worry struggle hurt ache
-  say ask tell mention explain describe suggest recommend claim insist talk believe bother reply answer question`);
+  say ask tell mention explain describe suggest recommend claim insist talk believe bother reply answer question
+  confuse misspell mispronounce`);
 
 export const NOT_MENTAL = phrases(`look|looks after, care|cares for, struggle|struggles with,
   follow a, know how to`);
 export const INTENDING =
   phrases(`thinking|thought of|about, considering|considered, decided to|on, looking for|into|at|to,
   looking forward to, consider myself`);
+
+/** What follows them is a goal, if it is something to do in the world. */
+export const ASPIRING = phrases(
+  `want|wants|wanted|hope|hopes|hoping|intend|like|love to, dream|dreamed|dreamt of`,
+);
 
 /** A course that someone has set, as opposed to a whim. */
 export const AMBITIONS =
@@ -78,6 +84,9 @@ export const EVERYDAY = new Set([
   ...wordSet(`live work study teach play run drive own use speak lead manage cook train coach need
     want drink eat commute volunteer start turn visit`),
 ]);
+
+export const MOVING = wordSet("go move travel fly drive get come return");
+export const CAUSING = wordSet("make give trigger upset cause bring");
 
 /** They give a running total: "that makes five". */
 export const TOTALLING = wordSet("be make bring take put");
