@@ -29,11 +29,11 @@ export class Cli {
   readonly io: Io;
   /** The command that the line names, once it is known. */
   chosen: Command;
-  readonly #output: Output;
+  readonly output: Output;
 
   constructor(io: Io, output: Output) {
     this.io = io;
-    this.#output = output;
+    this.output = output;
     this.program = this.chosen = new Command("annals")
       .description("Long-term memory for AI assistants, kept on this device.")
       .option("--store <folder>", "where memory is kept (env: ANNALS_STORE)")
@@ -56,6 +56,10 @@ export class Cli {
     for (const option of learningOptions()) this.program.addOption(option.helpGroup("Learning:"));
   }
 
+  get flags(): GlobalFlags {
+    return this.program.opts<GlobalFlags>();
+  }
+
   command(name: string, { summary, details, examples }: About): Command {
     const sentence = `${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`;
     return this.program
@@ -68,8 +72,7 @@ export class Cli {
   /** Loads the engine, and keeps the store open for as long as `work` takes. */
   async open(access: Access, work: Work): Promise<void> {
     const { withSession } = await import("./session.ts");
-    const flags = this.program.opts<GlobalFlags>();
-    await withSession({ access, flags, io: this.io, output: this.#output }, work);
+    await withSession({ access, flags: this.flags, io: this.io, output: this.output }, work);
   }
 }
 

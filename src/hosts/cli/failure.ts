@@ -5,7 +5,9 @@ import type { Line } from "./terminal/lines.ts";
 type Code =
   | ErrorCode
   | "ambiguous_id"
+  | "audit_failed"
   | "declined"
+  | "drill_failed"
   | "import_incomplete"
   | "file_unusable"
   | "job_failed";

@@ -4,9 +4,16 @@ import type { Filter, Memory, ScopeKeys } from "../../index.ts";
 
 type Metadata = Memory["metadata"];
 
+export const DEFAULT_SCOPE: ScopeKeys = { user: "me" };
+
 export function positiveInteger(text: string): number {
   if (/^[1-9]\d{0,14}$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Expected a whole number, 1 or more.");
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Expected a whole number.");
 }
 
 export const repeated = (text: string, earlier: readonly string[] = []): string[] => [

@@ -1,16 +1,21 @@
 import { CommanderError } from "commander";
 import { Cli } from "./cli.ts";
+import { addAudit } from "./commands/audit.ts";
+import { addBackups } from "./commands/backups.ts";
 import { addBrowse } from "./commands/browse.ts";
 import { addConversations } from "./commands/conversations.ts";
+import { addDrill } from "./commands/drill.ts";
 import { addExport } from "./commands/export.ts";
 import { addForget } from "./commands/forget.ts";
 import { addImport } from "./commands/import.ts";
 import { addJobs } from "./commands/jobs.ts";
+import { addLog } from "./commands/log.ts";
 import { addObserve } from "./commands/observe.ts";
 import { addOutcome } from "./commands/outcome.ts";
 import { addProfile } from "./commands/profile.ts";
 import { addRecall } from "./commands/recall.ts";
 import { addRemember } from "./commands/remember.ts";
+import { addReplay } from "./commands/replay.ts";
 import { addRevise } from "./commands/revise.ts";
 import { addScreen } from "./commands/screen.ts";
 import { addUpkeep } from "./commands/upkeep.ts";
@@ -24,6 +29,7 @@ const COMMANDS = {
   "Find:": [addRecall, addProfile, addBrowse, addOutcome, addConversations],
   "Change:": [addRevise, addForget],
   "Manage:": [addUpkeep, addJobs, addExport],
+  "Check and recover:": [addAudit, addLog, addReplay, addBackups, addDrill],
 };
 
 /** Runs one command line, and resolves to its exit code. */

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import type { ScopeKeys } from "../../index.ts";
 import { defaultStoreFolder } from "../../node-platform.ts";
 import { Failure, misuse } from "./failure.ts";
+import { DEFAULT_SCOPE } from "./flags.ts";
 import type { Io } from "./io.ts";
 import { type Learning, type LearningFlags, learningOf } from "./learning.ts";
 
@@ -37,7 +38,7 @@ export function settingsOf(flags: GlobalFlags, env: Io["env"]): Settings {
     store,
     isDefaultStore: named === undefined,
     storeFile: isFolder ? join(store, "memory.sqlite3") : undefined,
-    keys: flags.scope ?? { user: "me" },
+    keys: flags.scope ?? DEFAULT_SCOPE,
     embedder: embedder === "none" ? false : embedder,
     learning: learningOf(flags, env),
     wait: flags.wait,
@@ -48,10 +49,18 @@ export function settingsOf(flags: GlobalFlags, env: Io["env"]): Settings {
 export async function existingStore({ store, storeFile, isDefaultStore }: Settings) {
   if (storeFile === undefined || !(await isMissing(storeFile))) return store;
   if (isDefaultStore || !(await isMissing(store))) return ":memory:";
-  throw new Failure("store_unavailable", `There is no store at ${store}.`, {
+  throw noStoreAt(store);
+}
+
+/** For commands that would mislead if they took a missing store for an empty one. */
+export async function requireStore({ store, storeFile }: Settings): Promise<void> {
+  if (storeFile === undefined || (await isMissing(storeFile))) throw noStoreAt(store);
+}
+
+const noStoreAt = (store: string): Failure =>
+  new Failure("store_unavailable", `There is no store at ${store}.`, {
     advice: ["Check --store or ANNALS_STORE. To start a store there, import, observe or remember."],
   });
-}
 
 /** Any other fault is left for the engine to explain. */
 const isMissing = (path: string): Promise<boolean> =>

@@ -5,6 +5,7 @@ import { Failure } from "../failure.ts";
 import { filtered, withFilter } from "../flags.ts";
 import { memoryId } from "../ids.ts";
 import { type PagingFlags, printPage, withPaging } from "../paging.ts";
+import { quotesOf } from "../quotes.ts";
 import { historyLines, memoryDetails, memoryLines } from "../views/memory.ts";
 import { scopeName } from "../views/words.ts";
 
@@ -49,14 +50,15 @@ export function addBrowse(cli: Cli): void {
 
   cli
     .command("history", {
-      summary: "show the versions of a memory, oldest first",
+      summary: "show the versions of a memory, and why each was believed",
       examples: ["annals history 3f9a1c2e"],
     })
     .argument("<id>", "the id of any version, or the start of it")
     .action((id: string) =>
       cli.open("read", async ({ scope, output }) => {
         const versions = await scope.history(await memoryId(scope, id));
-        await output.result(versions, () => historyLines(versions));
+        const quotes = await quotesOf(scope, versions);
+        await output.result(versions, () => historyLines(versions, quotes));
         if (versions.length === 0) output.note(`The memory "${id}" was forgotten.`);
       }),
     );

@@ -38,6 +38,15 @@ export class Output {
     await this.#write(render(lines, this.#canvasOf(this.#io.stdout)));
   }
 
+  /** One of an endless series, so JSON takes one line. Resolves to whether anyone is still reading. */
+  item(value: unknown, view: () => readonly Line[]): Promise<boolean> {
+    return this.#write(
+      this.json
+        ? `${escapeLines(JSON.stringify(value))}\n`
+        : render(view(), this.#canvasOf(this.#io.stdout)),
+    );
+  }
+
   /** Text that reaches a pipe or a file byte for byte, and a terminal escaped. */
   async stream(bytes: ReadableStream<Uint8Array>): Promise<void> {
     const decoder = new TextDecoder();

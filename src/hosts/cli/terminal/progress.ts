@@ -34,6 +34,20 @@ export class Progress {
     else (this.#bar = this.#newBar()).start(1, step.fraction ?? 0, { step });
   }
 
+  /** Counts the seconds of work that cannot say how far it has come. */
+  async during<Result>(label: string, work: Promise<Result>): Promise<Result> {
+    const began = performance.now();
+    const tick = () =>
+      this.show({ label, detail: `${Math.round((performance.now() - began) / 1000)} s` });
+    const timer = setInterval(tick, BAR_AFTER_MS);
+    try {
+      return await work;
+    } finally {
+      clearInterval(timer);
+      this.clear();
+    }
+  }
+
   clear(): void {
     this.#bar?.stop();
     this.#bar = undefined;

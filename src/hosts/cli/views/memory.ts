@@ -1,4 +1,5 @@
 import type { Hit, Memory, Screen } from "../../../index.ts";
+import type { Quotes } from "../quotes.ts";
 import { accent, caution, dim, fields, good, type Line } from "../terminal/lines.ts";
 import { type Entry, entryLines } from "./entries.ts";
 import { dayOf, notes, shortId, sourceName } from "./words.ts";
@@ -39,7 +40,7 @@ const verdictsOn = ({ verdicts = [] }: Memory): string[] =>
 const screenName = ({ app, title, url }: Screen): string => notes(app, title, url);
 
 /** Where it came from, and who linked it to others. */
-function provenanceOf(memory: Memory): string[] {
+function provenanceOf(memory: Memory, quotes: readonly string[] = []): string[] {
   const { sources, extractor, screens = [] } = memory;
   const origin = notes(
     sources.length > 0 && `said in ${sources.map(sourceName).join(", ")}`,
@@ -47,6 +48,7 @@ function provenanceOf(memory: Memory): string[] {
   );
   return [
     ...(origin ? [origin] : []),
+    ...quotes,
     ...screens.map((screen) => `on screen: ${screenName(screen)}`),
     ...verdictsOn(memory).map((verdict) => `judged: ${verdict}`),
   ];
@@ -59,11 +61,18 @@ const entryOf = (memory: Memory): Entry => ({
 });
 
 /** Both ends of a link carry its verdict, which is shown once, under the later one. */
-const withProvenance = (memories: readonly Memory[], toEntry: (memory: Memory) => Entry): Entry[] =>
+const withProvenance = (
+  memories: readonly Memory[],
+  toEntry: (memory: Memory) => Entry,
+  quotes?: Quotes,
+): Entry[] =>
   memories.map((memory, index) => {
     const later = new Set(memories.slice(index + 1).map(({ id }) => id));
     const verdicts = (memory.verdicts ?? []).filter(({ other }) => !later.has(other));
-    return { ...toEntry(memory), details: provenanceOf({ ...memory, verdicts }) };
+    return {
+      ...toEntry(memory),
+      details: provenanceOf({ ...memory, verdicts }, quotes?.get(memory.id)),
+    };
   });
 
 export const memoryLines = (memories: readonly Memory[]): Line[] =>
@@ -72,16 +81,20 @@ export const memoryLines = (memories: readonly Memory[]): Line[] =>
 export const conflictLines = (sides: readonly Memory[]): Line[] =>
   entryLines(withProvenance(sides, entryOf));
 
-export const historyLines = (versions: readonly Memory[]): Line[] =>
+export const historyLines = (versions: readonly Memory[], quotes: Quotes): Line[] =>
   entryLines(
-    withProvenance(versions, (version) => ({
-      ...entryOf(version),
-      notes: notes(
-        `recorded ${dayOf(version.recordedAt)}`,
-        version.status === "current" && "current",
-        notesOn(version),
-      ),
-    })),
+    withProvenance(
+      versions,
+      (version) => ({
+        ...entryOf(version),
+        notes: notes(
+          `recorded ${dayOf(version.recordedAt)}`,
+          version.status === "current" && "current",
+          notesOn(version),
+        ),
+      }),
+      quotes,
+    ),
   );
 
 /** A repeated write returns what it wrote before, which may since have been retired. */
