@@ -26,10 +26,6 @@ export const CHANGE_CUES = forms("now anymore nowadays instead lately recently")
 export const ADDITION_CUES = forms("also too another additionally other extra sometimes");
 /** The number is a running total. */
 export const TALLY_CUES = forms("total already best record reached hit currently");
-/** What opens a reply, and so shows that a text is a turn of a chat. */
-export const INTERJECTIONS = forms(
-  "oh ah yes yeah yea yep yup nope nah ok okay lol haha wow hey hi hmm ugh",
-);
 export const HEDGES = forms("maybe perhaps probably possibly hopefully someday");
 /** Times that depend on when they were said. */
 export const RELATIVE_TIMES = forms("today yesterday tomorrow tonight ago last next");

@@ -103,6 +103,8 @@ export const ONE_OF_MANY =
   terms(`friend colleague coworker cousin neighbour neighbor client customer
   student classmate teammate aunt uncle niece nephew buddy`);
 
+export const GROUPS = terms("team family household band club");
+
 export const COMPANIONS =
   terms(`wife husband partner girlfriend boyfriend spouse mother father parent
   brother sister son daughter child grandmother grandfather dog cat manager roommate flatmate`);

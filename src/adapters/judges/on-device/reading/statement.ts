@@ -1,11 +1,11 @@
 import type { Claim } from "../../../../domain/ports/learning.ts";
 import type { Tagger } from "../../../english/tagger.ts";
-import { INTERJECTIONS } from "../lexicon/grammar.ts";
+
 import type { Attribute } from "./attributes/attribute.ts";
 import { attributesOf } from "./attributes/index.ts";
 import { propositionsOf, type Proposition } from "./propositions.ts";
 import { quantitiesOf, type Quantity } from "./quantities.ts";
-import { has, hasAny, isEnglish, sentencesOf, topicsOf, type Word } from "./words.ts";
+import { isEnglish, sentencesOf, topicsOf, type Word } from "./words.ts";
 
 /** A proposition, with the values that it gives. */
 export interface Assertion extends Proposition {
@@ -17,8 +17,6 @@ export interface Assertion extends Proposition {
 export interface Statement {
   readonly claim: Claim;
   readonly words: readonly Word[];
-  /** A turn of a chat, and not a fact written to stand alone. */
-  readonly isChat: boolean;
   readonly topics: ReadonlySet<string>;
   readonly assertions: readonly Assertion[];
 }
@@ -33,11 +31,6 @@ export function readStatement(claim: Claim, tag: Tagger): Statement {
   return {
     claim,
     words,
-    isChat:
-      sentences.length > 1 ||
-      hasAny(words, INTERJECTIONS) ||
-      has(words, "?", "!") ||
-      (words[0]?.normal === "no" && words[1]?.normal === ","),
     topics: topicsOf(words),
     assertions: propositionsOf(sentences).map(assertionOf),
   };

@@ -1,56 +1,33 @@
-import { POINTERS } from "../lexicon/grammar.ts";
-import { HAVE, LIKE, VAGUE, WANT } from "../lexicon/verbs.ts";
-import type { Assertion, Statement } from "../reading/statement.ts";
-import { isSameSubject } from "../reading/subject.ts";
-import { hasAny, topicsOf } from "../reading/words.ts";
-import { isPartial, itemsOf, reaches } from "./denial.ts";
-import { contradiction, type Clash, type Pair } from "./rule.ts";
+import { stancesOf } from "../reading/stances.ts";
+import { weightOfContrast } from "./evidence/contrast.ts";
+import { weightOfDenial } from "./evidence/denial.ts";
+import { contradiction, shared, type Clash, type Pair } from "./rule.ts";
 
-/** The similarity above which "it" in one text is taken to mean the topic of the other. */
-const ON_ONE_TOPIC = 0.35;
+/** What closeness and opposition must add up to. Closeness alone never does. */
+const ENOUGH = 4;
+const [NEAR, CLOSEST] = [0.75, 2.5];
+/** The similarities of texts on different topics, and of texts surely on one. */
+const [APART, TOGETHER] = [0.15, 0.45];
 
 /**
- * Turns of a chat lean on what was said around them, and are too loose for the exact rules. For
- * them it is enough that one denies something which the other speaks of. This only ever flags.
+ * For what the exact rules cannot read: weighs the signs that two texts are at odds against the
+ * signs that both can hold. The weights are set by hand. This only ever flags.
  */
-export function disagreement({ earlier, later, similarity = 0 }: Pair): Clash | undefined {
-  if (!earlier.isChat && !later.isChat) return undefined;
-  const objects = (one: Statement, other: Statement) =>
-    one.assertions.some((each) => isDenial(each) && objectsTo(each, other, similarity));
-  return objects(later, earlier) || objects(earlier, later)
+export function disagreement(pair: Pair): Clash | undefined {
+  const closeness = closenessOf(pair);
+  if (closeness < NEAR) return undefined;
+  const [before, after] = [stancesOf(pair.earlier), stancesOf(pair.later)];
+  const opposition = Math.max(
+    weightOfContrast(before, after),
+    ...after.map((stance) => weightOfDenial(stance, before, pair)),
+    ...before.map((stance) => weightOfDenial(stance, after, pair)),
+  );
+  return closeness + opposition >= ENOUGH
     ? contradiction("One seems to deny what the other says.")
     : undefined;
 }
 
-const isDenial = (assertion: Assertion): boolean => assertion.isNegated && !isPartial(assertion);
-
-function objectsTo(denial: Assertion, other: Statement, similarity: number): boolean {
-  const claims = other.assertions.filter(
-    (claim) => !claim.isNegated && mayShareSubject(claim, denial) && !canBothHold(denial, claim),
-  );
-  const items = itemsOf(denial.complement).filter((item) => topicsOf(item).size > 0);
-  if (items.some((item) => claims.some(({ words }) => reaches(item, words)))) return true;
-
-  // "I have never tried it" leaves its object to the context.
-  const isElliptical =
-    items.length === 0 ||
-    hasAny(denial.complement.slice(0, 2), POINTERS) ||
-    (denial.subject.kind === "unknown" && hasAny(denial.words, POINTERS));
-  const isSameAct = !VAGUE.has(denial.verb) && claims.some(({ verb }) => verb === denial.verb);
-  return (
-    isElliptical &&
-    claims.length > 0 &&
-    !other.assertions.some(isDenial) &&
-    (isSameAct || similarity >= ON_ONE_TOPIC)
-  );
+function closenessOf({ earlier, later, similarity }: Pair): number {
+  if (similarity === undefined) return Math.min(shared(earlier.topics, later.topics).length, 2);
+  return CLOSEST * Math.min(Math.max((similarity - APART) / (TOGETHER - APART), 0), 1);
 }
-
-/** One can like or want what one has not got, and be without what one once had. */
-const canBothHold = (denial: Assertion, claim: Assertion): boolean =>
-  (denial.verb !== LIKE && denial.verb !== WANT && claim.tense === "intended") ||
-  (denial.verb === HAVE && claim.verb === LIKE) ||
-  (denial.tense !== "perfect" && denial.tense !== "past" && claim.tense === "past");
-
-const mayShareSubject = (a: Assertion, b: Assertion): boolean =>
-  isSameSubject(a.subject, b.subject) ||
-  [a, b].every(({ subject }) => subject.kind !== "theirs" && subject.kind !== "named");
