@@ -1,11 +1,12 @@
 /** Turns a short answer and the question before it into the statement that they make together. */
 import { clausesOf, withoutOpeners } from "./grammar/clauses.ts";
-import { hasTaskMatter, isTime } from "./evidence.ts";
+import { hasTaskMatter, isSpecific, isTime } from "./evidence.ts";
 import { soleBelongingIn, topicOf } from "./references.ts";
-import { nounPhrase, parse } from "./grammar/statement.ts";
+import { isGerund, nounPhrase, parse } from "./grammar/statement.ts";
 import {
   after,
   hasAny,
+  isIn,
   isNoun,
   isPlural,
   isPunctuation,
@@ -15,12 +16,14 @@ import {
   trimmed,
   type Words,
 } from "./grammar/words.ts";
-import { ANSWER_LEADS, NO, YES } from "./lexicon/cues.ts";
+import { ANSWER_LEADS, HESITATIONS, SINGLING_OUT, NO, YES } from "./lexicon/cues.ts";
 import { FIRST_PERSON, LISTENER, NEGATIONS, VAGUE } from "./lexicon/function-words.ts";
 import { FAVOURITES } from "./lexicon/topics.ts";
 import { phrases, wordSet } from "./lexicon/notation.ts";
 
-const LONGEST_ANSWER_WORDS = 8;
+import { TINKERING } from "./lexicon/verbs.ts";
+
+const LONGEST_ANSWER_WORDS = 12;
 const AS_THE_USER: Readonly<Record<string, string>> = {
   you: "I",
   your: "my",
@@ -30,7 +33,8 @@ const AS_THE_USER: Readonly<Record<string, string>> = {
 const REACTING = wordSet("good great nice question luck thanks depends secret none");
 const OCCUPATION = phrases("what do you do for a? work|living");
 const COUNT_LEAD = phrases("i|we have");
-const TAG_ANSWER = phrases("i really|sure|actually? do|am|have not?");
+const TAG_ANSWER = phrases("i really|sure|actually? do|am|have|can not? yet?");
+const DOINGS = phrases("what have you been up|doing, what are you up|doing");
 
 /** Somebody else's words about the user, as the user would say them. */
 export const inFirstPerson = (words: Words): Words =>
@@ -52,11 +56,18 @@ export function completedAnswer(question: Words, reply: Words): string | undefin
     return undefined;
   if (asked[0]?.tag === "AUX") return yesOrNo(asked, trimmed(reply));
 
-  const first = clausesOf(reply)[0]?.words ?? [];
+  const [clause] = clausesOf(reply);
+  if (clause?.mood !== "statement") return undefined;
+  const first = withoutLeads(clause.words);
+  if (opensWith(asked, DOINGS) && first[0] && isGerund(first[0]))
+    return statementOf(
+      asked[1]!.normal,
+      "",
+      asked[1]!.normal === "have" ? [asked[3]!, ...lowered(first)] : lowered(first),
+    );
+  const counted = after(first, COUNT_LEAD);
   const answer =
-    after(first, ANSWER_LEADS) ??
-    (first.at(-1)?.tag === "NUM" ? after(first, COUNT_LEAD) : undefined) ??
-    first;
+    counted?.[0]?.tag === "NUM" && !isNoun(counted[1]) ? counted.slice(0, 1) : fragmentOf(first);
   const isFragment =
     answer.length <= LONGEST_ANSWER_WORDS &&
     !answer.some(isVerb) &&
@@ -65,34 +76,62 @@ export function completedAnswer(question: Words, reply: Words): string | undefin
     !hasAny(answer, NEGATIONS);
   const namesSomething =
     answer.some((word) => isNoun(word) || word.tag === "NUM") && !hasAny(answer, VAGUE);
-  return isFragment && namesSomething && !reply.at(-1)?.text.includes("?")
-    ? filledIn(asked, answer)
-    : undefined;
+  return isFragment && namesSomething ? filledIn(asked, answer) : undefined;
+}
+
+const lowered = (words: Words) =>
+  words.with(0, { ...words[0]!, text: words[0]!.normal, spaceBefore: " " });
+
+function withoutLeads(words: Words): Words {
+  const rest = after(words, ANSWER_LEADS);
+  return rest ? withoutLeads(rest) : words;
+}
+
+/** "Chess, which I play daily" and "Chess is the main one" both answer "chess". */
+function fragmentOf(words: Words): Words {
+  const verb = words.findIndex(isVerb);
+  if (verb < 0) return words;
+  if (opensWith(words.slice(verb), SINGLING_OUT)) return words.slice(0, verb);
+  const end = words.findLastIndex(
+    (word, i) => i < verb && (isPunctuation(word) || /^(?:and|until|who)$/.test(word.normal)),
+  );
+  return end > 0 && isNoun(words.findLast((word, i) => i < end && word.tag !== "ADV"))
+    ? trimmed(words.slice(0, end))
+    : words;
 }
 
 function yesOrNo(asked: Words, reply: Words): string | undefined {
   const isYes = polarityOf(reply);
   const isOpenEnded = asked.some(
-    (word) => isPunctuation(word) || /^(?:or|yet|any\w+)$/.test(word.normal),
+    (word) => isPunctuation(word) || /^(?:or|else|other|any\w+)$/.test(word.normal),
   );
   if (isYes === undefined || isOpenEnded || asked[1]?.normal !== "you") return undefined;
   const predicate = asked
     .slice(2)
-    .filter(({ normal }) => normal !== "ever" && !(isYes && normal === "any"));
+    .filter(({ normal }) => !/^(?:ever|yet)$/.test(normal) && !(isYes && normal === "any"));
+  // "Have you checked the fuse?" is a step in getting help.
+  const verb = predicate.find(isVerb);
+  const isStep = isIn(TINKERING, verb) && !asked.some(({ normal }) => normal === "ever");
+  if (isStep || predicate.some(({ normal }) => normal === "handy")) return undefined;
   return statementOf(asked[0]!.normal, isYes ? "" : "not", predicate);
 }
 
-/** True for a plain "yes" or "I do", false for a plain "no" or "I don't". */
+/** True for a reply that opens with "yes" or "I do", false for "no" or "I don't". */
 function polarityOf(reply: Words): boolean | undefined {
-  if (reply.some(({ normal }) => /^(?:but|though|used)$/.test(normal))) return undefined;
+  const start = after(reply, HESITATIONS) ?? reply;
   const first = clausesOf(reply)[0]?.words ?? [];
-  const isEcho = after(first, TAG_ANSWER)?.length === 0;
-  if (isEcho) return !hasAny(first, NEGATIONS);
-  if (opensWith(reply, YES))
-    return hasAny(reply, NEGATIONS) || (reply.length > 1 && reply[1]!.normal !== ",")
-      ? undefined
-      : true;
-  return after(reply, NO)?.length === 0 ? false : undefined;
+  if (after(first, TAG_ANSWER)?.length === 0) return !hasAny(first, NEGATIONS);
+  // Whoever goes on to say it in full is taken at their own words.
+  if (
+    reply.some(({ normal }) => /^(?:but|though|used|i)$/.test(normal)) &&
+    parse(first)?.complement.some(isSpecific)
+  )
+    return undefined;
+  if (reply.some(({ normal }) => /^(?:but|though|used)$/.test(normal))) return undefined;
+  if (opensWith(start, YES)) return hasAny(reply, NEGATIONS) ? undefined : true;
+  const rest = after(start, NO);
+  const isDenial = rest && (rest.length === 0 || hasAny(rest.slice(0, 3), NEGATIONS));
+  return isDenial ? false : undefined;
 }
 
 function filledIn(asked: Words, answer: Words): string | undefined {
@@ -114,7 +153,9 @@ function filledIn(asked: Words, answer: Words): string | undefined {
       nounPhrase(owned).length === owned.length ||
       hasAny(owned.slice(0, 2), FAVOURITES) ||
       owned.at(-1)?.normal === "called";
-    return isWhole && auxiliary!.lemma === "be" && /^(?:what|which|who|when|how old)$/.test(how)
+    return isWhole &&
+      auxiliary!.lemma === "be" &&
+      /^(?:what|which|who|when|where|how old)$/.test(how)
       ? `${textOf(inFirstPerson(owned))} ${auxiliary!.normal} ${said}`
       : undefined;
   }
@@ -146,7 +187,14 @@ function filledIn(asked: Words, answer: Words): string | undefined {
 }
 
 function statementOf(auxiliary: string, negation: string, predicate: Words): string | undefined {
-  const finite = { do: negation && "do", are: "am", have: "have" }[auxiliary];
+  const finite = {
+    do: negation && "do",
+    are: "am",
+    have: "have",
+    can: "can",
+    were: "was",
+    would: "would",
+  }[auxiliary];
   if (finite === undefined) return undefined;
   return ["I", finite, negation, textOf(inFirstPerson(predicate))].filter(Boolean).join(" ");
 }

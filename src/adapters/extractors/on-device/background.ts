@@ -36,7 +36,7 @@ export class Background {
     return isRemark ? this.#sentencesOf(last) : [];
   }
 
-  /** The question that the message replies to, if just one was left open. */
+  /** The question that the message replies to, if it is clear which. */
   question(): Words | undefined {
     const last = this.#before.at(-1);
     if (!last || this.#isOwn(last) || !last.text.includes("?")) return undefined;
@@ -46,7 +46,9 @@ export class Background {
       .filter(
         ({ mood, words }) => mood === "question" && words.length > 2 && !opensWith(words, AND_YOU),
       );
-    return open.length === 1 ? open[0]!.words : undefined;
+    // Of several, a reply takes up the last, unless a "yes" could be to any of them.
+    const isPlain = open.length === 1 || open.at(-1)?.words[0]?.tag !== "AUX";
+    return isPlain ? open.at(-1)?.words : undefined;
   }
 
   /** What the turn before ended on, if its last statement has just one thing to point back at. */

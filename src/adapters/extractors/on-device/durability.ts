@@ -74,7 +74,8 @@ function isLasting(statement: Statement, register: Register): boolean {
         (auxiliaries[0]?.normal === "could" && auxiliaries[1]?.normal === "never")) &&
       (isIn(verbs.ABILITIES, verb) ||
         (isPersonal && hasAny(auxiliaries, NEGATIONS) && !isIn(verbs.MENTAL, verb)));
-    return isAbility && hasSubstance(statement);
+    const isAwaited = isPersonal && verb.lemma === "wait" && hasAny(auxiliaries, NEGATIONS);
+    return (isAbility && hasSubstance(statement)) || (isAwaited && complement.some(isSpecific));
   }
   if (verb.normal === "used" && complement[0]?.normal === "to") return complement.length > 1;
   if (verb.lemma === "be" && tense !== "future") return isLastingState(statement, register);
@@ -115,7 +116,7 @@ function isLasting(statement: Statement, register: Register): boolean {
         complement.some((word) => isNumber(word) || isName(word))
       );
     case "past":
-      return isAnchored(statement);
+      return isAnchored(statement) || (register === "neutral" && isOuting(statement));
     case "future":
       return isDated(statement);
   }
@@ -125,6 +126,12 @@ function isLasting(statement: Statement, register: Register): boolean {
 const isIntroduced = ({ auxiliaries, complement }: Statement) =>
   !hasAny(auxiliaries, NEGATIONS) &&
   complement.slice(0, 2).every(({ normal }) => !/^(?:the|my)$/.test(normal));
+
+/** "I visited an old lighthouse": something new, gone to or come by, and told for its own sake. */
+const isOuting = (statement: Statement) =>
+  isIn(verbs.EXPERIENCING, statement.verb) &&
+  isIntroduced(statement) &&
+  statement.complement.filter((word) => isSpecific(word) && !isTime(word)).length > 1;
 
 /** "I like the ending" is about a draft. */
 function isTaste({ complement }: Statement, register: Register): boolean {

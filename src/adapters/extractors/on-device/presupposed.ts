@@ -15,7 +15,7 @@ const NOT_ROLES = wordSet(`result rule start example aside reminder bonus test j
 const UNREMARKABLE =
   wordSet(`mother mom mum mommy father dad parent family friend neighbour neighbor
   boss manager colleague coworker co-worker doctor dentist grandmother grandma grandfather grandpa
-  grandparent baby ex job house yard laptop`);
+  grandparent ex job yard laptop`);
 
 const UNCOUNTED = wordSet("diabetes asthma dyslexia adhd anxiety depression");
 
@@ -39,6 +39,12 @@ export function roleIn(words: Words): string[] {
   return role.length === 0 || hasAny(role, NOT_ROLES) ? [] : [`I am ${textOf(role)}`];
 }
 
+function having(thing: Words): string {
+  const [text, head] = [textOf(thing), thing.at(-1)!];
+  if (isPlural(head) || isIn(UNCOUNTED, head)) return `I have ${text}`;
+  return `I have ${/^(?:[aeiou8]|1[18]\D)/i.test(text) ? "an" : "a"} ${text}`;
+}
+
 /** "my dog Rex", "my 6-year-old son", "my nut allergy" */
 function belongingIn(words: Words, register: Register): string[] {
   const phrase = nounPhrase(words);
@@ -47,6 +53,7 @@ function belongingIn(words: Words, register: Register): string[] {
       word.tag === "NOUN" && [COMPANIONS, RESTRICTIONS, POSSESSIONS].some((set) => isIn(set, word)),
   );
   const head = phrase[at];
+
   if (
     !head ||
     phrase.slice(0, at).some(({ normal }) => normal === "'s") ||
@@ -74,12 +81,5 @@ function belongingIn(words: Words, register: Register): string[] {
   const modifiers = phrase
     .slice(1, at)
     .filter((word) => word.tag !== "ADJ" || word.normal.endsWith("-old") || isTelling(word));
-  const thing = textOf([...modifiers, head]);
-  const article =
-    isPlural(head) || isIn(UNCOUNTED, head)
-      ? ""
-      : /^(?:[aeiou8]|1[18]\D)/.test(thing)
-        ? "an "
-        : "a ";
-  return isWorthSaying ? [`I have ${article}${thing}`] : [];
+  return isWorthSaying ? [having([...modifiers, head])] : [];
 }

@@ -87,7 +87,8 @@ export class Reading {
     }
     this.#topic = this.#askedAbout = topicAskedAbout(question);
     const answer = completedAnswer(question, reply);
-    if (answer) this.#keepImplied(answer, reply);
+    const earlier = () => this.#background.clauses().slice(0, CLAUSES_IN_MIND);
+    if (answer) this.#keepImplied(answer, reply, undefined, earlier);
   }
 
   #readSentence(sentence: Words): void {
@@ -192,9 +193,11 @@ export class Reading {
   }
 
   #readPresupposed(words: Words): void {
-    const embedded = this.#register === "personal" ? embeddedIn(words).slice(0, 1).map(textOf) : [];
-    for (const fact of [...embedded, ...presupposedBy(words, this.#register)])
-      this.#keepImplied(fact, words);
+    const found = this.#findings.length;
+    for (const clause of this.#register === "personal" ? embeddedIn(words) : []) {
+      if (this.#findings.length === found) this.#keepImplied(textOf(clause), words);
+    }
+    for (const fact of presupposedBy(words, this.#register)) this.#keepImplied(fact, words);
   }
 
   #readStatement({ right, wrong }: Contrast, source: Words): boolean {
@@ -254,9 +257,9 @@ export class Reading {
   }
 
   /** Keeps a statement that was put together here, if it would have been kept when said outright. */
-  #keepImplied(text: string, source: Words, corrects?: string): void {
+  #keepImplied(text: string, source: Words, corrects?: string, earlier?: () => Words[]): void {
     const parsed = parse(this.#read(text)[0] ?? []);
-    const statement = parsed && standingAlone(parsed, { people: [] });
+    const statement = parsed && standingAlone(parsed, { people: [], earlier });
     if (statement && isDurable(statement, this.#register))
       this.#keepStatement(statement, source, corrects);
   }

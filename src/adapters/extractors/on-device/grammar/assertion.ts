@@ -13,6 +13,7 @@ import {
   BIOGRAPHICAL,
   SELF_SUFFICIENT,
   EVERYDAY,
+  FACTIVE,
   LIKING,
   REPORTING,
   UNREAL,
@@ -72,8 +73,13 @@ export function embeddedIn(words: Words): Words[] {
     if (/^(?:when|while|after|since|where|before)$/.test(joint.normal))
       return isPastForm(statement.auxiliaries[0] ?? statement.verb) ? [clause] : [];
     const isFactive =
-      /^(?:that|how|why|much|however|though|and|,|-)$/.test(joint.normal) || joint.tag === "ADJ";
-    return isFactive && !hasAny(lead, NEGATIONS) && !hasAny(lead, MODALS) ? [clause] : [];
+      /^(?:that|how|why|much|however|though|and|,|-)$/.test(joint.normal) ||
+      joint.tag === "ADJ" ||
+      isIn(FACTIVE, joint);
+    const isActual = !hasAny(lead, NEGATIONS) && !hasAny(lead, MODALS);
+    return isFactive && (isActual || (joint.normal === "that" && tenseOf(statement) === "past"))
+      ? [clause]
+      : [];
   });
 }
 

@@ -1,8 +1,10 @@
 /** Set phrases that say what a speaker is doing with their words. */
 import { phrases, wordSet } from "./notation.ts";
 
-export const YES = phrases("yes|yeah|yep|yup|correct|absolutely|definitely");
-export const NO = phrases("no|nope|nah");
+export const YES = phrases("yes|yeah|yep|yup|correct|absolutely|definitely, of course");
+export const NO = phrases("no|nope|nah, not really|yet, never");
+export const HESITATIONS = phrases("oh|ah|well|haha|lol|um|unfortunately|sadly|actually");
+export const SINGLING_OUT = phrases("is|are the main|best one|ones?");
 
 /** They open a clause and add nothing to it. */
 export const OPENERS =
@@ -54,7 +56,8 @@ export const CORRECTING = phrases(`no|nope|wait|sorry|oops actually|wait|sorry, 
   that|this is|was wrong|incorrect|outdated, that is not right|correct|true, i was wrong,
   you got|have it|that wrong, you are wrong|mistaken, i made a mistake, i meant to? say?`);
 export const ANSWER_LEADS =
-  phrases(`it|that is|was|would be? probably?, probably|mostly|mainly|just,
+  phrases(`it|that is|was|would be? probably?, probably|mostly|mainly|just|definitely|usually,
+  it has been, it would? has|have to be,
   i would have? to? say, i think|guess`);
 export const PLACEHOLDER = phrases("it|that is|was actually?, make that|it, it should be");
 

@@ -85,6 +85,9 @@ export const EVERYDAY = new Set([
     want drink eat commute volunteer start turn visit`),
 ]);
 
+export const EXPERIENCING = wordSet(
+  "visit attend go meet play learn buy find finish start book join plant",
+);
 export const MOVING = wordSet("go move travel fly drive get come return");
 export const CAUSING = wordSet("make give trigger upset cause bring");
 
@@ -101,6 +104,11 @@ export const COMMANDS = wordSet(`write give tell show explain help make create g
   try let imagine pretend act plan teach mention apologize apologise say send spell default stick prefer`);
 
 export const REPORTING = wordSet("say tell claim insist ask shout whisper reply think believe");
+
+/** What follows them is taken to be so. */
+export const FACTIVE = wordSet(
+  "know realize realise forget remember admit mention decide discover",
+);
 
 /** What follows them is not claimed to be so. */
 export const UNREAL = wordSet("wish hope imagine pretend suppose dream doubt wonder maybe perhaps");
