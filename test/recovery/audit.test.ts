@@ -29,7 +29,7 @@ describe("names the first bad event", () => {
     ["a wrong erasure", (d) => d.setHead("json_set(head, '$.erasure', 99)"), "head_altered"],
     ["a head moved back", (d) => d.setHead("json_set(head, '$.seq', 4)"), "head_altered"],
     ["an unreadable head", (d) => d.setHead("'{'"), "head_altered"],
-  ])("%s stops that scope alone, until it is repaired", async (_, plant, code, seq = undefined) => {
+  ])("%s stops that scope alone, until it is repaired", async (_, plant, code, seq) => {
     const { folder, annals, ana, bo } = await fiveFacts();
     const { head } = await annals.audit();
     const backup = await backupOf(annals);
@@ -201,7 +201,7 @@ describe("raises no false alarm", () => {
     const store = await openSqliteStore(folder);
     const { annals } = await open(store);
     await annals.idle();
-    const { read } = store.log;
+    const read = store.log.read.bind(store.log);
     let erased = 0;
     store.log.read = async (stream, wanted) => {
       if (wanted.tag === undefined && erased < 40) {

@@ -36,7 +36,7 @@ async function openInterleaved(act) {
   const folder = scratchFolder();
   const other = await open(folder);
   const store = await openSqliteStore(folder);
-  const { append } = store.log;
+  const append = store.log.append.bind(store.log);
   store.log.append = async (appends) => {
     const isWritten = await append(appends);
     await act(other);

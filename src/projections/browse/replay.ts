@@ -39,6 +39,17 @@ export interface Difference {
   messages: number;
 }
 
+/** A stream up to a point. */
+interface Past {
+  /** Ends at the point's event, and takes no account of its time. */
+  readonly end: LogView;
+  readonly knownAt: number | undefined;
+  /** The time that decides which memories have ended. */
+  readonly now: number;
+  /** A fresh view, so that what one page loaded is let go. */
+  open(): Promise<LogView>;
+}
+
 export async function replay(
   log: EventLog,
   stream: string,
@@ -47,54 +58,68 @@ export async function replay(
 ): Promise<State> {
   const knownAt = at === undefined ? undefined : endOf(at) - 1;
   const end = await LogView.open(log, stream, { through: seq });
-  const open = () => LogView.open(log, stream, { through: end.head.seq, knownAt });
   const [last] = seq === undefined ? [] : await end.at([end.head.seq]);
-  const now = Math.min(present, knownAt ?? Infinity, last ? startOf(last.at) : Infinity);
-
-  const gather = async <Item>(
-    type: EventType,
-    itemsOf: (ledger: Ledger, events: Event[]) => Item[],
-  ) => {
-    const items: Item[] = [];
-    for await (const page of end.scanStored({ tag: typeTag(type) })) {
-      const view = await open();
-      const events = await view.at(page.map((stored) => stored.seq));
-      const known = events.filter((event) => startOf(event.at) <= (knownAt ?? Infinity));
-      items.push(...(await view.ask((ledger) => itemsOf(ledger, known))));
-    }
-    return items;
+  const past: Past = {
+    end,
+    knownAt,
+    now: Math.min(present, knownAt ?? Infinity, last ? startOf(last.at) : Infinity),
+    open: () => LogView.open(log, stream, { through: end.head.seq, knownAt }),
   };
+  return {
+    ...(await memoriesIn(past)),
+    conversations: await conversationsIn(past),
+    profile: await profileIn(past),
+  };
+}
 
-  const saved = await gather("memory.saved", (ledger, events) => {
-    const memories = new Memories(ledger, now);
+async function memoriesIn(past: Past): Promise<Pick<State, "memories" | "forgotten">> {
+  const saved = await gather(past, "memory.saved", (ledger, events) => {
+    const memories = new Memories(ledger, past.now);
     return events.map((event) =>
       isLive(event, "memory.saved") ? memories.view(event) : undefined,
     );
   });
-  const conversations = await gather("conversation.described", (ledger, events) =>
+  const memories = saved.filter((memory) => memory !== undefined);
+  return { memories, forgotten: saved.length - memories.length };
+}
+
+const conversationsIn = (past: Past): Promise<ConversationInfo[]> =>
+  gather(past, "conversation.described", (ledger, events) =>
     events.flatMap((event) => {
       const description = isErased(event) ? undefined : descriptionOf(ledger, event.key ?? "");
       if (description?.id !== event.id) return [];
       const { messages, ...info } = viewConversation(ledger, description);
-      const summary = summaryOf(ledger, description.key ?? "", new Memories(ledger, now));
+      const summary = summaryOf(ledger, description.key ?? "", new Memories(ledger, past.now));
       return [defined({ ...info, summary, messageCount: messages.length })];
     }),
   );
-  const passes = await gather("profile.consolidated", (_, events) =>
+
+async function profileIn(past: Past): Promise<Profile> {
+  const passes = await gather(past, "profile.consolidated", (_, events) =>
     events.map(({ id, revision = 0 }) => ({ id, revision })),
   );
-  const profile = await (
-    await open()
-  ).ask((ledger) => {
-    const memories = new Memories(ledger, now);
-    return viewProfile(
-      linesOf(ledger, { ...end.head, profile: latestRevision(passes) }, memories),
-      memories,
-    );
+  const head = { ...past.end.head, profile: latestRevision(passes) };
+  const view = await past.open();
+  return view.ask((ledger) => {
+    const memories = new Memories(ledger, past.now);
+    return viewProfile(linesOf(ledger, head, memories), memories);
   });
+}
 
-  const memories = saved.filter((memory) => memory !== undefined);
-  return { memories, forgotten: saved.length - memories.length, conversations, profile };
+/** What `itemsOf` makes of every event of a type, a page at a time. */
+async function gather<Item>(
+  past: Past,
+  type: EventType,
+  itemsOf: (ledger: Ledger, events: Event[]) => Item[],
+): Promise<Item[]> {
+  const items: Item[] = [];
+  for await (const page of past.end.scanStored({ tag: typeTag(type) })) {
+    const view = await past.open();
+    const events = await view.at(page.map((stored) => stored.seq));
+    const known = events.filter((event) => startOf(event.at) <= (past.knownAt ?? Infinity));
+    items.push(...(await view.ask((ledger) => itemsOf(ledger, known))));
+  }
+  return items;
 }
 
 export function difference(from: State, to: State): Difference {
