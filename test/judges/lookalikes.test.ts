@@ -33,6 +33,12 @@ describe("a number that names a thing is not a count that changed", () => {
     expect(await hear(later, [{ text: earlier, similarity: 0.97 }])).toEqual([]);
   });
 
+  it("but may mark how far someone has got", async () => {
+    const earlier = "I am on page 40 of Emma.";
+    expect(await kindOf(earlier, "I am on page 90 of Emma now.")).toBe("update");
+    expect(await kindOf(earlier, "I am on page 90 of Ulysses now.")).toBe("unrelated");
+  });
+
   it("but may be the value of something that one has one of", async () => {
     expect(await kindOf("My phone is an iPhone 12.", "My phone is an iPhone 15.")).toBe("update");
   });

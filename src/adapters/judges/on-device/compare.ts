@@ -6,6 +6,7 @@ import { incompatibility } from "./rules/incompatibility.ts";
 import { newCount } from "./rules/new-count.ts";
 import { newSchedule } from "./rules/new-schedule.ts";
 import { newValue } from "./rules/new-value.ts";
+import { progress } from "./rules/progress.ts";
 import { wouldLoseFact } from "./rules/remainder.ts";
 import { isCopy, isRestatement, keepsDates } from "./rules/restatement.ts";
 import { reversal } from "./rules/reversal.ts";
@@ -19,6 +20,7 @@ const RULES: readonly Rule[] = [
   newValue,
   newCount,
   newSchedule,
+  progress,
   ending,
   reversal,
   substitution,
