@@ -1,4 +1,3 @@
-import { DRILLS } from "../../../testing/drills/catalogue.ts";
 import type { Cli } from "../cli.ts";
 import { Failure, misuse } from "../failure.ts";
 import { wholeNumber } from "../flags.ts";
@@ -27,13 +26,14 @@ export function addDrill(cli: Cli): void {
     .option("--list", "name the drills, and run none")
     .option("--generated", "use a generated store, not a copy of yours")
     .option("--seed <n>", "repeat the writes and faults of an earlier run", wholeNumber)
-    .action((names: string[], flags: Flags) =>
-      flags.list
-        ? cli.output.result(DRILLS, () =>
-            fields(DRILLS.map(({ name, description }) => [name, description])),
-          )
-        : drill(cli, names, flags),
-    );
+    .action((names: string[], flags: Flags) => (flags.list ? list(cli) : drill(cli, names, flags)));
+}
+
+async function list({ output }: Cli): Promise<void> {
+  const { DRILLS } = await import("../../../testing/drills/catalogue.ts");
+  await output.result(DRILLS, () =>
+    fields(DRILLS.map(({ name, description }) => [name, description])),
+  );
 }
 
 async function drill(cli: Cli, names: string[], flags: Flags): Promise<void> {
