@@ -92,7 +92,7 @@ export async function retryJobs(access: ScopeAccess): Promise<void> {
   const { summariser } = runtime.services.learning;
   const failures = await failuresIn(access);
   const learner = runtime.learner(access.stream);
-  for (const { kind, key, subject } of failures) {
+  for (const { kind, key, subject } of failures.toSorted((a, b) => a.subject.seq - b.subject.seq)) {
     if (kind === "distil" || kind === "judge") learner.requeue(key, subject);
   }
   await runtime.work(access.stream, async () => false).catch(rethrow);

@@ -47,9 +47,7 @@ export function findConversation(ledger: Ledger, id: string) {
 export const isSilenced = (ledger: Ledger, key: string): boolean =>
   ledger
     .derivedFrom(key)
-    .some(
-      (event) => is(event, "subjects.forgotten") || (is(event, "memory.saved") && isErased(event)),
-    );
+    .some((event) => is(event, "job.finished") || (is(event, "memory.saved") && isErased(event)));
 
 /** All of a message that can be searched. */
 export const searchableText = (

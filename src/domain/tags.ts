@@ -14,7 +14,7 @@ export function tagsOf(envelope: Envelope): string[] {
   if (type === "message.observed" && key && parent) {
     return [key, childrenTag(parent), ...(alias ? [alias] : [])];
   }
-  if (type === "job.finished" && key) return [key];
+  if (type === "job.finished" && key) return [key, ...from];
   return unique([
     id,
     typeTag(type),

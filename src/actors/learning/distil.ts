@@ -3,7 +3,7 @@ import { type Event, isLive } from "../../domain/events.ts";
 import { type Distilled, recordDistilled } from "../../domain/learning/distil.ts";
 import { jobFor } from "../../domain/learning/jobs.ts";
 import { readFindings } from "../../domain/learning/replies.ts";
-import { isOwnRequest } from "../../domain/learning/spoken-erasure.ts";
+import { isMeantForGood, isOwnRequest, takesBack } from "../../domain/learning/spoken-erasure.ts";
 import { firstSayings, fitToShow, turnOf, wordsOf } from "../../domain/learning/turns.ts";
 import { checkSize, type Limits } from "../../domain/limits.ts";
 import type { Extractor, Finding } from "../../domain/ports/learning.ts";
@@ -93,24 +93,28 @@ async function resolve(
   remark: Remark,
   findings: readonly Finding[],
 ): Promise<Omit<Distilled, "extractor" | "before">> {
+  const { bench, message } = remark;
+  const isTakenBack = findings.some(({ type }) => type === "fact") && takesBack(message);
+  if (isTakenBack) return { facts: [], forgets: [], isSilenced: true };
+
   const facts: Distilled["facts"][number][] = [];
   const forgets: string[] = [];
   let refusal: Distilled["refusal"];
+  let isSilenced = false;
   for (const finding of findings) {
     if (finding.type === "fact") {
-      facts.push({
-        ...finding,
-        target: refersBack(finding) ? await memoryToCorrect(remark, finding) : undefined,
-      });
-    } else if (isOwnRequest(remark.message, finding)) {
-      const { spokenErasure } = remark.bench.services.learning;
-      const meant =
-        spokenErasure && remark.message.erases !== false
-          ? await memoryToForget(remark, finding)
-          : { refusal: "turned_off" as const };
+      const target = refersBack(finding) ? await memoryToCorrect(remark, finding) : undefined;
+      facts.push({ ...finding, target });
+    } else if (!isOwnRequest(message, finding)) continue;
+    else if (!bench.services.learning.spokenErasure || message.erases === false)
+      refusal = "turned_off";
+    else if (!isMeantForGood(message, finding)) refusal = "unclear";
+    else {
+      const meant = await memoryToForget(remark, finding);
       if ("id" in meant) forgets.push(meant.id);
       else refusal = meant.refusal;
+      isSilenced = true;
     }
   }
-  return { facts, forgets: unique(forgets), refusal };
+  return { facts, forgets: unique(forgets), refusal, isSilenced };
 }

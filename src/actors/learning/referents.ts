@@ -2,9 +2,12 @@
 import type { ObservedMessage } from "../../domain/conversation.ts";
 import { type Event, isLive } from "../../domain/events.ts";
 import type { Refusal } from "../../domain/learning/distil.ts";
+import { failuresOf, isUnfinished, jobFor } from "../../domain/learning/jobs.ts";
 import { readVerdicts } from "../../domain/learning/replies.ts";
+import { mayMean } from "../../domain/learning/spoken-erasure.ts";
 import { wordsOf } from "../../domain/learning/turns.ts";
 import { claimOf } from "../../domain/learning/verdicts.ts";
+import type { Ledger } from "../../domain/ledger.ts";
 import type { Memories, SavedMemory } from "../../domain/memory.ts";
 import type { Fact, ForgetRequest, Hearing, Verdict } from "../../domain/ports/learning.ts";
 import { endOf, startOf } from "../../domain/time.ts";
@@ -32,6 +35,17 @@ export async function memoryToForget(
   remark: Remark,
   { about }: ForgetRequest,
 ): Promise<{ id: string } | { refusal: Refusal }> {
+  const hasFailed = (ledger: Ledger, turn: Event) =>
+    isUnfinished(ledger, turn) && failuresOf(ledger, jobFor(turn)?.key ?? "").length > 0;
+  if (
+    await (
+      await remark.bench.view()
+    ).ask((ledger) => remark.earlier.some((turn) => hasFailed(ledger, turn)))
+  ) {
+    throw new Error(
+      "It asks to forget something, and a message before it has yet to be distilled.",
+    );
+  }
   const { justSaid, similar } = await candidatesFor(remark, about, true);
   const asked = tellingTerms(about);
   if (about.trim() && asked.length === 0) return { refusal: "unclear" };
@@ -49,8 +63,9 @@ export async function memoryToForget(
 async function described(
   remark: Remark,
   words: string,
-  candidates: readonly SavedMemory[],
+  similar: readonly SavedMemory[],
 ): Promise<SavedMemory[]> {
+  const candidates = similar.filter((memory) => mayMean(words, memory));
   const asked = tellingTerms(words);
   const holding = candidates.filter(({ body }) =>
     asked.every((term) => tellingTerms(body.text).includes(term)),
@@ -58,7 +73,9 @@ async function described(
   const exact = holding.filter(({ body }) => tellingTerms(body.text).length === asked.length);
   if (exact.length === 1) return exact;
   if (holding.length > 0) return holding;
-  return judged(remark, { text: words }, candidates.slice(0, MAX_SIMILAR), ["duplicate"]);
+  // Words that say more than a memory does would count as its duplicate, and do not describe it.
+  const alike = candidates.filter(({ body }) => asked.length <= tellingTerms(body.text).length + 1);
+  return judged(remark, { text: words }, alike.slice(0, MAX_SIMILAR), ["duplicate"]);
 }
 
 /** Forgetting a memory takes its earlier versions with it, so they are no rival reading. */

@@ -29,6 +29,8 @@ export interface Distilled {
   /** The ids of the memories that the message asks to forget. */
   readonly forgets: readonly string[];
   readonly refusal?: Refusal | undefined;
+  /** It names what the user wants forgotten, so it is no longer recalled, whatever it erased. */
+  readonly isSilenced?: boolean;
 }
 
 /**
@@ -38,7 +40,7 @@ export interface Distilled {
 export const recordDistilled =
   (
     message: ObservedMessage,
-    { extractor, before, facts, forgets, refusal }: Distilled,
+    { extractor, before, facts, forgets, refusal, isSilenced }: Distilled,
   ): Decider<void> =>
   (ledger, circumstances) => {
     const job = jobFor(message);
@@ -53,9 +55,9 @@ export const recordDistilled =
       return [asCorrection(draft, fact.target, ledger, circumstances)];
     });
 
-    const events: Draft[] = [...drafts, receipt(job, circumstances, refusal)];
+    const from = isSilenced ? [job.subject] : undefined;
+    const events: Draft[] = [...drafts, { ...receipt(job, circumstances, refusal), from }];
     if (forgets.length === 0) return { events, reply: () => undefined };
-    // The request repeats what it asks to forget, so coming from it silences it too.
     const erasure: Draft = {
       type: "subjects.forgotten",
       id: circumstances.newId(),

@@ -68,6 +68,10 @@ export function outcomeOf(
   const saved = distilled.filter((memory) => !withdrawn.includes(memory));
   const replaced = saved
     .flatMap((memory) => memories.family(memory).retiredBy(memory))
+    // A repeat of something that was corrected long ago is linked to it, and did not retire it.
+    .filter(
+      ({ kind, older }) => kind !== "duplicate" || !memories.family(older).wasCorrected(older),
+    )
     .map(({ older }) => older)
     .filter((memory) => isLive(memory, "memory.saved"));
 
