@@ -1,8 +1,11 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { AnnalsError, memoryStore, type Scope } from "../src/index.ts";
+import { memoryStore, type Scope } from "../src/index.ts";
+import { faultyStore } from "../src/testing/index.ts";
 import { exportOf, importText, memoriesOf } from "../test/api/support.ts";
 import { anyStep, callOf, COMMON_WORD, outcomeOf, runs, withDevices } from "./histories.ts";
+
+const STALL = { methods: ["commit"], lasts: true, code: "store_full" } as const;
 
 const upset = fc.constantFrom("none", "none", "index", "stall", "export", "reimport", "reopen");
 const turn = fc.record({ step: anyStep, tab: fc.nat(1), upset });
@@ -24,13 +27,7 @@ it("never serves a retired memory as current, in either of two engines", () =>
   fc.assert(
     fc.asyncProperty(fc.array(turn, { minLength: 6, maxLength: 25, size: "max" }), (turns) =>
       withDevices(async (open) => {
-        const real = memoryStore();
-        let isStalled = false;
-        const commit = (change) =>
-          isStalled
-            ? Promise.reject(new AnnalsError("store_full", "An injected fault."))
-            : real.blobs.commit(change);
-        const store = { ...real, blobs: { ...real.blobs, commit } };
+        const store = faultyStore(memoryStore());
         const tabs = [await open(store), await open(store)];
         const exports: string[] = [];
         const retired = new Set<string>();
@@ -38,7 +35,7 @@ it("never serves a retired memory as current, in either of two engines", () =>
         for (const { step, tab, upset: next } of turns) {
           const { scope, annals } = tabs[tab];
           // Forgetting and importing scrub the indexes, and rightly fail while those cannot be written.
-          if (step.act.startsWith("forget") || next === "reimport") isStalled = false;
+          if (step.act.startsWith("forget") || next === "reimport") store.heal();
           const call = (await callOf(scope, step))(tabs[tab]);
           if ((await outcomeOf(call)) === "done" && step.act === "correct") {
             for (const id of (await call).supersedes) retired.add(id);
@@ -47,7 +44,7 @@ it("never serves a retired memory as current, in either of two engines", () =>
             if (status === "retired") retired.add(id);
 
           if (next === "index") await annals.idle();
-          if (next === "stall") isStalled = true;
+          if (next === "stall") store.inject(STALL);
           if (next === "export") exports.push(await exportOf(scope));
           if (next === "reimport") for (const text of exports) await importText(scope, text);
           if (next === "reopen") tabs[tab] = await annals.close().then(() => open(store));
@@ -59,7 +56,7 @@ it("never serves a retired memory as current, in either of two engines", () =>
         }
 
         // Serving nothing at all would pass the above.
-        isStalled = false;
+        store.heal();
         await tabs[0].annals.idle();
         const current = (await memoriesOf(tabs[1].scope, "current")).map(({ id }) => id);
         const { hits } = await tabs[0].scope.recall(COMMON_WORD, { limit: 99, only: "memories" });

@@ -1,19 +1,24 @@
-/** Random things for a user to do, shared by the properties of the engine. */
+/**
+ * The kit's commands, and those that its model leaves out: edits, reused ids and texts, dates,
+ * verdicts and imports. The properties that use these need no model.
+ */
 import fc from "fast-check";
 import { Transaction } from "../src/actors/transaction.ts";
 import { byRank } from "../src/domain/family.ts";
 import { streamOf } from "../src/domain/keys.ts";
 import { Memories } from "../src/domain/memory.ts";
-import { type Annals, AnnalsError, memoryStore, type Scope, type Store } from "../src/index.ts";
+import { type Annals, memoryStore, type Scope, type Store } from "../src/index.ts";
 import { LogView } from "../src/projections/log-view.ts";
+import { COMMON_WORD, outcomeOf } from "../src/testing/histories/actions.ts";
+import { COMMANDS, variant } from "../src/testing/histories/arbitraries.ts";
 import { all, memoriesOf, openUnmanaged, user } from "../test/api/support.ts";
 import { file } from "../test/importers/support.ts";
+
+export { COMMON_WORD, outcomeOf };
 
 export const NOW = Date.parse("2026-01-01");
 const KEYS = { user: "ana" };
 export const STREAM = streamOf(KEYS);
-/** In every text, so that one query proposes them all. */
-export const COMMON_WORD = "garden";
 export const WORDS = ["bees", "hens", "plums", "moss"];
 
 /** Small pools, so that steps often meet on one memory, message or key. */
@@ -23,35 +28,28 @@ const conversation = fc.constantFrom("c", "d");
 const messageId = fc.constantFrom("1", "2");
 const maybe = <T>(value: fc.Arbitrary<T>) => fc.option(value, { nil: undefined, freq: 2 });
 const year = maybe(fc.constantFrom("2019", "2021", "2023"));
-const step = (act: string, fields = {}, weight = 1) => ({
-  weight,
-  arbitrary: fc.record({ act: fc.constant(act), ...fields }, { noNullPrototype: true }),
-});
 
 const source = fc.record({ conversation, messageId });
+const hostId = maybe(fc.constantFrom("h1", "h2"));
 const commands = [
-  step("observe", { conversation, messageId: maybe(messageId), text }, 4),
-  step(
-    "remember",
-    { text, id: maybe(fc.constantFrom("h1", "h2")), year, source: maybe(source) },
-    8,
-  ),
-  step("correct", { pick, text, as: fc.constantFrom("correction", "update") }, 7),
-  step("reinstate", { pick }, 3),
-  step("resolve", { pick }, 3),
-  step("forget", { pick, sources: fc.boolean() }, 2),
-  step("forgetMessage", { conversation, messageId }),
-  step("forgetConversation", { conversation }),
+  variant("observe", 4, { conversation, messageId: maybe(messageId), text }),
+  variant("remember", 8, { text, id: hostId, year, source: maybe(source) }),
+  variant("correct", 7, { pick, text, as: fc.constantFrom("correction", "update") }),
+  variant("forgetMessage", 1, { conversation, messageId }),
+  COMMANDS.reinstate,
+  COMMANDS.resolve,
+  COMMANDS.forget,
+  COMMANDS.forgetConversation,
 ];
 const kind = fc.constantFrom("duplicate", "update", "contradiction");
 
 /** One call of the API, which is one commit. */
-export const command = fc.oneof(...commands, step("forgetAll"));
+export const command = fc.oneof(...commands, COMMANDS.forgetAll);
 
 export const anyStep = fc.oneof(
   ...commands,
-  step("judge", { pick, other: pick, kind }, 6),
-  step("import", { text, reviveForgotten: fc.boolean() }, 2),
+  variant("judge", 6, { pick, other: pick, kind }),
+  variant("import", 2, { text, reviveForgotten: fc.boolean() }),
 );
 
 export const history = fc.array(anyStep, { minLength: 4, maxLength: 25, size: "max" });
@@ -92,7 +90,7 @@ export async function callOf(scope: Scope, s): Promise<(device: Device) => Promi
   const id = idAt(s.pick);
   const conflicts = s.act === "resolve" ? (await scope.conflicts()).flat() : [];
   const side = s.pick % conflicts.length;
-  const sides = [conflicts[side]?.id ?? id, conflicts[side ^ 1]?.id ?? idAt(s.pick + 1)];
+  const sides = [conflicts[side]?.id ?? id, conflicts[side ^ 1]?.id ?? idAt(s.other)];
 
   const calls = {
     observe: (on) =>
@@ -116,18 +114,6 @@ export async function callOf(scope: Scope, s): Promise<(device: Device) => Promi
       ? judge(device.store, s.kind, [id, idAt(s.other)])
       : calls[s.act](device.scope);
 }
-
-const REFUSALS = ["not_found", "forgotten", "already_retired", "id_conflict", "invalid_input"];
-
-/** Random steps often break a rule. Any other failure is the engine's. */
-export const outcomeOf = (call: Promise<unknown>): Promise<string> =>
-  call.then(
-    () => "done",
-    (error) =>
-      error instanceof AnnalsError && REFUSALS.includes(error.code)
-        ? error.code
-        : Promise.reject(error),
-  );
 
 export async function live(device: Device, steps: readonly object[]): Promise<void> {
   for (const next of steps) await outcomeOf((await callOf(device.scope, next))(device));

@@ -1,10 +1,17 @@
 /** Made-up appends and commits. A store knows no rules, so they need not be real events. */
 import type { StoredEvent } from "../domain/codec.ts";
 import { emptyHead } from "../domain/head.ts";
-import type { Append, ProjectionCommit } from "../domain/ports/store.ts";
+import {
+  type Append,
+  type Graft,
+  type ProjectionCommit,
+  stagingStream,
+} from "../domain/ports/store.ts";
+import type { TableRows } from "../domain/ports/tables.ts";
 
 /** Three stream ids, in order. */
 export const [A, B, C] = ["a".repeat(32), "b".repeat(32), "c".repeat(32)];
+export const STAGING = stagingStream(A, "token");
 
 export const sampleEvent = (seq: number, body: string | null = `body ${seq}`): StoredEvent => ({
   seq,
@@ -52,3 +59,43 @@ export const sampleCommit = (changes: Partial<ProjectionCommit> = {}): Projectio
 
 export const sampleBlobs = (blobs: Record<string, readonly number[]>): Map<string, Uint8Array> =>
   new Map(Object.entries(blobs).map(([name, bytes]) => [name, Uint8Array.from(bytes)]));
+
+/** Moves `STAGING` onto stream `A`, which then ends at `through`. */
+export function sampleGraft(
+  after: number | undefined,
+  through: number,
+  changes: Partial<Graft> = {},
+): Graft {
+  const { head, erase } = sampleAppend(A, 0, through, { erase: changes.erase ?? [] });
+  return { stream: A, staging: STAGING, after, replaces: false, head, erase, ...changes };
+}
+
+/** A row of every kind for each event. Even ones fill the columns that may be empty. */
+export function sampleRows(seqs: readonly number[]): TableRows {
+  const at = "2026-01-01T00:00:00.000Z";
+  const ifEven = <T>(seq: number, value: T) => (seq % 2 === 0 ? value : undefined);
+  return {
+    memories: seqs.map((seq) => ({
+      seq,
+      recordedAt: at,
+      eventId: `event ${seq}`,
+      usesHostId: seq % 2 === 0,
+      retiredAs: ifEven(seq, "update"),
+      supersededBySeq: ifEven(seq, seq + 1),
+      validFrom: ifEven(seq, "2019"),
+      validTo: ifEven(seq, "2025"),
+      endsAt: ifEven(seq, at),
+    })),
+    links: seqs.map((seq) => ({ seq, olderSeq: seq - 1, kind: "update" })),
+    conversations: seqs.map((seq) => ({ seq })),
+    messages: seqs.map((seq) => ({ seq, role: "user" })),
+    receipts: seqs.map((seq) => ({
+      seq,
+      eventId: `event ${seq}`,
+      type: "t",
+      origin: "host",
+      at,
+      erased: seq % 2 === 0,
+    })),
+  };
+}

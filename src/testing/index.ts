@@ -1,0 +1,40 @@
+/** `annals/testing`: checks for a store adapter or a host, under any test runner. */
+export { DRILLS, runDrills } from "./drills/index.ts";
+export type {
+  DrillCheck,
+  DrillName,
+  DrillOptions,
+  DrillReport,
+  DrillResult,
+} from "./drills/index.ts";
+export { type Fault, type FaultyStore, faultyStore, type StoreMethod } from "./faulty-store.ts";
+export { commands, faults, histories } from "./histories/arbitraries.ts";
+export type { Command, History, HistoryOptions, Step } from "./histories/arbitraries.ts";
+export { checkHistories, type CheckOptions } from "./histories/check.ts";
+export { type Action, type Prediction, ReferenceModel } from "./histories/model.ts";
+export { runHistory, type RunOptions, type Totals } from "./histories/run.ts";
+export { type SimulatedClock, simulatedClock } from "./simulated-clock.ts";
+export {
+  type OpenStore,
+  type StoreCheck,
+  storeContract,
+  type StoreFactory,
+} from "./store-contract.ts";
+
+// What an adapter is written against.
+export type { StoredEvent } from "../domain/codec.ts";
+export type { Head } from "../domain/head.ts";
+export { isStaging, stagingStream } from "../domain/ports/store.ts";
+export type {
+  Append,
+  BlobStore,
+  EventLog,
+  Graft,
+  LookUp,
+  ProjectionCommit,
+  ReadRange,
+  Store,
+  StreamPage,
+  TaggedEvent,
+} from "../domain/ports/store.ts";
+export type * from "../domain/ports/tables.ts";
