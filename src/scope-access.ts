@@ -48,8 +48,15 @@ export class ScopeAccess {
     });
   }
 
-  erase(command: Command<Forgotten>): Promise<Forgotten> {
-    return this.host.runtime.submit(this.stream, this.#keys, command, { scrubs: true });
+  async erase(command: Command<Forgotten>): Promise<Forgotten> {
+    const log = this.#log;
+    const forgotten = await this.host.runtime.submit(this.stream, this.#keys, command, {
+      scrubs: true,
+    });
+    // With nothing erased there was no scrub, and a restore that was killed may have staged text.
+    if (forgotten.memories + forgotten.messages === 0)
+      await log.discard(this.stream).then(() => log.purge());
+    return forgotten;
   }
 
   /** Every event, or every event of one type. */

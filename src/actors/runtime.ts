@@ -105,13 +105,15 @@ export class Runtime {
     this.#engine.send({ type: "scope.replaced", stream });
   }
 
-  /** Finishes the scrubs of scopes that were forgotten whole, and so can no longer be named. */
+  /** Clears what no keys can name: scopes forgotten whole and not yet scrubbed, and killed restores. */
   async scrubForgottenScopes(): Promise<void> {
     const { services } = this;
     await sweep(services, async (stream) => {
       const head = await services.store.log.head(stream);
       if (head && !head.named) await this.projections(stream).scrubber.finish();
     });
+    await services.store.log.discard();
+    await services.store.log.purge();
   }
 
   /** A scope that cannot be rebuilt does not keep the others from it. */

@@ -122,3 +122,24 @@ it("can be killed, and run again", async () => {
   await ana.forgetAll();
   expect(bytesIn(folder)).not.toContain("oslo");
 });
+
+it.each([
+  ["the scope", ({ annals }) => annals.scope({ user: "bo", project: "atlas" }).forgetAll()],
+  ["its user", ({ annals }) => annals.forgetScopes({ user: "bo" })],
+])(
+  "leaves nothing staged once %s is forgotten, though nothing was ever visible",
+  async (_, forget) => {
+    const folder = scratchFolder();
+    const [program, file] = ["dying-restore.ts", "../fixtures/formats/1/backup.age"].map((path) =>
+      fileURLToPath(new URL(path, import.meta.url)),
+    );
+    await once(
+      spawn(process.execPath, ["--import", "tsx", program, folder, file, "fixture"]),
+      "exit",
+    );
+    expect(bytesIn(folder)).toContain("rows on");
+
+    await forget(await open(folder));
+    expect(bytesIn(folder)).not.toContain("rows on");
+  },
+);

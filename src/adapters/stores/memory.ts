@@ -88,8 +88,9 @@ function logOver(streams: Map<string, Stream>): EventLog {
     },
 
     async discard(stream) {
-      for (const id of streams.keys())
-        if (id.startsWith(stagingStream(stream, ""))) streams.delete(id);
+      const isMeant = (id: string) =>
+        stream === undefined ? isStaging(id) : id.startsWith(stagingStream(stream, ""));
+      for (const id of streams.keys()) if (isMeant(id)) streams.delete(id);
     },
 
     async read(

@@ -46,8 +46,8 @@ export interface EventLog {
    */
   graft(graft: Graft): Promise<boolean>;
 
-  /** Removes every staging stream of this stream, as thoroughly as an erasure would. */
-  discard(stream: string): Promise<void>;
+  /** Removes the staging streams of one stream, or of all, as thoroughly as an erasure would. */
+  discard(stream?: string): Promise<void>;
 
   /** Stream ids, in order. */
   streams(page: StreamPage): Promise<string[]>;

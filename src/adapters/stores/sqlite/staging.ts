@@ -39,7 +39,7 @@ export function graft(
   return true;
 }
 
-export const stagedFor = (database: Database, stream: string): number[] =>
+export const stagedFor = (database: Database, stream = "*"): number[] =>
   database.column<number>(
     "SELECT id FROM annals_streams WHERE name GLOB ?",
     stagingStream(stream, "*"),
