@@ -1,4 +1,5 @@
 import type { Verdict } from "../../../domain/ports/learning.ts";
+import { mayBeDifferentPeople } from "./reading/subject.ts";
 import { disagreement } from "./rules/disagreement.ts";
 import { ending } from "./rules/ending.ts";
 import { areOfOneSeries } from "./rules/enumeration.ts";
@@ -12,7 +13,7 @@ import { isCopy, isRestatement, keepsDates } from "./rules/restatement.ts";
 import { reversal } from "./rules/reversal.ts";
 import { contradiction, type Pair, type Rule } from "./rules/rule.ts";
 import { substitution } from "./rules/substitution.ts";
-import { areOfDifferentTimes, mayBeHistory } from "./rules/times.ts";
+import { areOfDifferentTimes, isPassing, mayBeHistory } from "./rules/times.ts";
 
 export type Ruling = Omit<Verdict, "candidate">;
 
@@ -45,6 +46,9 @@ export function compare(pair: Pair): Ruling | undefined {
   );
   const updates = clashes.filter(({ clash }) => clash.kind === "update");
   if (updates.length === 0) return clashes[0]?.clash ?? disagreement(pair);
+  if (updates.every(({ now }) => isPassing(now, pair.later))) return undefined;
+  if (updates.every(({ was, now }) => mayBeDifferentPeople(was.subject, now.subject)))
+    return contradiction("Only one of them gives a name, so they may be about different people.");
   if (updates.every(({ now }) => mayBeHistory(now, pair.earlier)))
     return contradiction("The later one may tell of an earlier time.");
   if (

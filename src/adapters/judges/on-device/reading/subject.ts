@@ -84,3 +84,8 @@ export function isSameSubject(a: Subject, b: Subject): boolean {
   if (a.terms.join() !== b.terms.join()) return false;
   return !ONE_OF_MANY.has(a.terms[0] ?? "") || (a.name !== undefined && a.name === b.name);
 }
+
+/** "My son" and "my son Leo" may be two sons. */
+export const mayBeDifferentPeople = (a: Subject, b: Subject): boolean =>
+  [a, b].every(({ kind, terms }) => kind === "theirs" && isSomeone(terms.at(-1))) &&
+  !a.name !== !b.name;

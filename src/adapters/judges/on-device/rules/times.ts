@@ -30,3 +30,10 @@ export function mayBeHistory(now: Assertion, earlier: Statement): boolean {
     (has(now.words, "ago") && has(now.words, "years"))
   );
 }
+
+const PASSING =
+  /\b(?:this (?:week(?:end)?|month|summer|winter|term|semester)|for (?:now|the (?:moment|time being|summer|winter)|a (?:while|week|month|few \w+))|temporarily|on (?:holiday|vacation))\b/i;
+
+/** A week in a hotel does not replace a home. A change that came about this week lasts. */
+export const isPassing = (now: Assertion, { claim }: Statement): boolean =>
+  !now.isChange && now.tense !== "past" && now.quantities.length === 0 && PASSING.test(claim.text);
