@@ -39,12 +39,14 @@ async function load(): Promise<Tagger> {
     const sentences = nlp.readDoc(text).sentences();
     return Array.from({ length: sentences.length() }, (_, index) => {
       const tokens = sentences.itemAt(index).tokens();
+      /* oxlint-disable typescript/unbound-method -- the library knows its properties by identity */
       const [normals, lemmas, tags, spaces] = [
         its.normal,
         its.lemma,
         its.pos,
         its.precedingSpaces,
       ].map((property) => tokens.out(property as typeof its.value));
+      /* oxlint-enable typescript/unbound-method */
       return tokens.out().map((word, i) => ({
         text: word,
         normal: normals![i]!,

@@ -70,7 +70,7 @@ export function completedAnswer(question: Words, reply: Words): string | undefin
     counted?.[0]?.tag === "NUM" && !isNoun(counted[1]) ? counted.slice(0, 1) : fragmentOf(first);
   const isFragment =
     answer.length <= LONGEST_ANSWER_WORDS &&
-    !answer.some(isVerb) &&
+    !answer.some((word) => isVerb(word) && !isGerund(word)) &&
     !hasAny(answer, LISTENER) &&
     !hasAny(answer, REACTING) &&
     !hasAny(answer, NEGATIONS);

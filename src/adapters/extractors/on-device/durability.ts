@@ -66,7 +66,11 @@ function isLasting(statement: Statement, register: Register): boolean {
   const tense = tenseOf(statement);
   const isAside = register === "neutral" && touchesLife(statement);
   const isAim =
-    isPersonal || isAside || (register === "neutral" && opensWith(complement, verbs.AMBITIONS));
+    isPersonal ||
+    isAside ||
+    (register === "neutral" &&
+      opensWith(complement, verbs.AMBITIONS) &&
+      !complement.some(({ normal }) => normal === "the"));
   if ((isAim && isGoal(statement)) || (isPersonal && isLongTermWish(statement))) return true;
   if (tense === "modal") {
     const isAbility =
@@ -75,11 +79,17 @@ function isLasting(statement: Statement, register: Register): boolean {
       (isIn(verbs.ABILITIES, verb) ||
         (isPersonal && hasAny(auxiliaries, NEGATIONS) && !isIn(verbs.MENTAL, verb)));
     const isAwaited = isPersonal && verb.lemma === "wait" && hasAny(auxiliaries, NEGATIONS);
-    return (isAbility && hasSubstance(statement)) || (isAwaited && complement.some(isSpecific));
+    return (
+      (isAbility && hasSubstance(statement)) ||
+      (isAwaited && complement.length > 2 && complement.some(isSpecific))
+    );
   }
   if (verb.normal === "used" && complement[0]?.normal === "to") return complement.length > 1;
   if (verb.lemma === "be" && tense !== "future") return isLastingState(statement, register);
-  if (isPassingThought(statement, register) || !hasSubstance(statement)) return false;
+  if (isPassingThought(statement, register)) return false;
+  // "I do write" insists on a habit, and needs no object.
+  const isInsisted = isPersonal && auxiliaries.length === 1 && auxiliaries[0]!.normal === "do";
+  if (!hasSubstance(statement)) return isInsisted && isIn(verbs.BIOGRAPHICAL, verb);
   if (isIn(verbs.LIKING, verb)) return isTaste(statement, register);
   // A bare "I lost my keys" or "I'm watching TV" has to show that it lasts even in personal talk.
   const isBare =
@@ -176,7 +186,10 @@ function isStandingFact(statement: Statement, register: Register): boolean {
 
 function isUndertaking(statement: Statement): boolean {
   const { verb, complement } = statement;
-  if (isIn(verbs.UNDERTAKINGS, verb) || isDated(statement)) return true;
+  const isWeighed =
+    opensWith([verb, ...complement], verbs.INTENDING) &&
+    isIn(verbs.LIFE_EVENTS, complement.find(isGerund));
+  if (isIn(verbs.UNDERTAKINGS, verb) || isDated(statement) || isWeighed) return true;
   const isNamed = isIn(verbs.ENCOUNTERING, verb) && complement.some(isName);
   return isNamed || hasAny(complement, topics.PROJECTS);
 }
@@ -196,6 +209,8 @@ function isLastingState(statement: Statement, register: Register): boolean {
     return true;
   if (opensWith(predicate, topics.LEANINGS)) return predicate.some(isSpecific);
   if (hasAny(predicate.slice(0, 2), topics.REACTIONS)) return false;
+  if (register === "neutral" && statement.verb.normal === "been" && first.normal === "to")
+    return predicate.some(isSpecific);
   if (register === "personal")
     return predicate.some(isSpecific) || isHabit(statement) || !hasAny(statement.subject, SPEAKER);
   if (first.tag === "DET") return predicate.slice(0, 5).some(isSpecific);

@@ -63,13 +63,16 @@ export const isReaction = ({ subject, auxiliaries, verb, complement }: Statement
 export function isGoal(statement: Statement): boolean {
   const { auxiliaries, verb, complement } = statement;
   const aim = complement.slice(1).find(isVerb);
-  const isPastWish = isPastForm(verb) && !auxiliaries.some(({ normal }) => normal === "always");
+  const isPastWish =
+    isPastForm(verb) && !auxiliaries.some(({ normal }) => /^(?:always|have)$/.test(normal));
   return (
     opensWith([verb, ...complement], verbs.ASPIRING) &&
     aim !== undefined &&
     !isPastWish &&
     !hasAny(auxiliaries, NEGATIONS) &&
-    ![verbs.MENTAL, verbs.TINKERING].some((set) => isIn(set, aim) && aim.lemma !== "try") &&
+    ![verbs.MENTAL, verbs.TINKERING].some(
+      (set) => isIn(set, aim) && !/^(?:try|open)$/.test(aim.lemma),
+    ) &&
     (!isIn(verbs.COMMANDS, aim) || /^(?:be|start|try|find|teach)$/.test(aim.lemma)) &&
     !hasTaskMatter(complement) &&
     !isFleeting(statement) &&
@@ -83,6 +86,7 @@ export function isLongTermWish(statement: Statement): boolean {
   if (hasAny(auxiliaries, NEGATIONS) || hasTaskMatter(complement) || isFleeting(statement))
     return false;
   if (verb.normal === "wish") return complement[0]?.normal === "i" && complement.some(isSpecific);
+  if (auxiliaries.some(({ normal }) => normal === "rather")) return hasSubstance(statement);
   const isTentative = auxiliaries[0]?.normal === "might" && !isIn(verbs.MENTAL, verb);
   const isWanted =
     /^(?:want|need)$/.test(verb.lemma) ||

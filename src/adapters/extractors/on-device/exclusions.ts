@@ -57,9 +57,9 @@ export function isOfTheMoment(statement: Statement, register: Register): boolean
       (tenseOf(statement) === "past" && verb.lemma !== "be" && !hasAny(words, topics.PASSING)));
   const isOccasion =
     register !== "task" &&
-    tenseOf(statement) === "past" &&
     verb.lemma !== "be" &&
-    touchesLife(statement);
+    (register === "personal" || tenseOf(statement) === "past") &&
+    (touchesLife(statement) || hasAny(words, topics.COMPANIONS));
   return isPassing || (isFleeting(statement) && !isPossession && !isNews && !isOccasion);
 }
 
@@ -75,7 +75,10 @@ export function isPassingThought(statement: Statement, register: Register): bool
   }
   if (verb.lemma === "mix" && complement[0]?.normal === "up") return true;
   if (opensWith([verb, ...complement], verbs.NOT_MENTAL)) return false;
-  const isOfLife = register === "personal" || (register === "neutral" && touchesLife(statement));
+  const isOfLife =
+    register === "personal" ||
+    (register === "neutral" &&
+      (touchesLife(statement) || isIn(verbs.LIFE_EVENTS, complement.find(isGerund))));
   if (isOfLife && opensWith([verb, ...complement], verbs.INTENDING)) return false;
   return (
     isIn(verbs.MENTAL, verb) ||

@@ -15,7 +15,7 @@ const NOT_ROLES = wordSet(`result rule start example aside reminder bonus test j
 const UNREMARKABLE =
   wordSet(`mother mom mum mommy father dad parent family friend neighbour neighbor
   boss manager colleague coworker co-worker doctor dentist grandmother grandma grandfather grandpa
-  grandparent ex job yard laptop`);
+  grandparent buddy youngest eldest oldest ex laptop`);
 
 const UNCOUNTED = wordSet("diabetes asthma dyslexia adhd anxiety depression");
 
@@ -48,6 +48,14 @@ function having(thing: Words): string {
 /** "my dog Rex", "my 6-year-old son", "my nut allergy" */
 function belongingIn(words: Words, register: Register): string[] {
   const phrase = nounPhrase(words);
+  const role =
+    words[phrase.length]?.normal === "as" ? nounPhrase(words.slice(phrase.length + 1)) : [];
+  if (
+    role.length > 0 &&
+    /^(?:job|work)$/.test(phrase.at(-1)?.normal ?? "") &&
+    register === "personal"
+  )
+    return [`I work as ${textOf(role)}`];
   const at = phrase.findIndex(
     (word) =>
       word.tag === "NOUN" && [COMPANIONS, RESTRICTIONS, POSSESSIONS].some((set) => isIn(set, word)),
@@ -77,6 +85,7 @@ function belongingIn(words: Words, register: Register): string[] {
     return [`${name.text} is my ${described}`];
   const isWorthSaying =
     /-old\b|allergy|intolerance/.test(described) ||
+    (register === "neutral" && isIn(COMPANIONS, head) && !isIn(UNREMARKABLE, head)) ||
     (register === "personal" && (!isIn(UNREMARKABLE, head) || phrase.slice(1, at).some(isTelling)));
   const modifiers = phrase
     .slice(1, at)

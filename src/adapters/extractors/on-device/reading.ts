@@ -259,7 +259,9 @@ export class Reading {
   /** Keeps a statement that was put together here, if it would have been kept when said outright. */
   #keepImplied(text: string, source: Words, corrects?: string, earlier?: () => Words[]): void {
     const parsed = parse(this.#read(text)[0] ?? []);
-    const statement = parsed && standingAlone(parsed, { people: [], earlier });
+    const whole = parsed && standingAlone(parsed, { people: [], earlier });
+    const start = parsed && !whole && this.#register === "personal" ? shortened(parsed) : undefined;
+    const statement = start ? standingAlone(start, { people: [] }) : whole;
     if (statement && isDurable(statement, this.#register))
       this.#keepStatement(statement, source, corrects);
   }

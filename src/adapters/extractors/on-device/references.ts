@@ -7,6 +7,7 @@ import {
   nounPhrase,
   parse,
   subjectEnd,
+  tenseOf,
   type Statement,
 } from "./grammar/statement.ts";
 import {
@@ -27,7 +28,7 @@ import {
   VAGUE,
 } from "./lexicon/function-words.ts";
 import { COMPANIONS, FAVOURITES, MEN, WOMEN } from "./lexicon/topics.ts";
-import { LIGHT, MOVING } from "./lexicon/verbs.ts";
+import { EXPERIENCING, LIGHT, MOVING } from "./lexicon/verbs.ts";
 
 /** What a pronoun could point back to. */
 export interface Mentions {
@@ -89,6 +90,10 @@ export function topicOf({ verb, complement }: Statement): Words | undefined {
 export function standingAlone(statement: Statement, mentions: Mentions): Statement | undefined {
   const words: Word[] = [];
   for (const [i, word] of statement.words.entries()) {
+    if (isIndefiniteThis(statement, i)) {
+      words.push(supplied(/^[aeiou]/.test(statement.words[i + 1]!.normal) ? "an" : "a", "DET"));
+      continue;
+    }
     const isExplained = words.some(
       (earlier) => isNoun(earlier) && !isTime(earlier) && !isIn(VAGUE, earlier),
     );
@@ -213,6 +218,21 @@ function recalled(
   const owns =
     pronoun.normal === "his" || (pronoun.normal === "her" && /NOUN|ADJ/.test(next?.tag ?? ""));
   return owns ? [...named, { ...supplied("'s", "PART"), spaceBefore: "" }] : named;
+}
+
+/** In a story, "I met this great baker" means "a great baker". */
+function isIndefiniteThis(statement: Statement, i: number): boolean {
+  const { words, verb, complement } = statement;
+  const phrase = nounPhrase(complement);
+  return (
+    words[i]!.normal === "this" &&
+    words[i] === complement[0] &&
+    tenseOf(statement) === "past" &&
+    isIn(EXPERIENCING, verb) &&
+    phrase.length > 1 &&
+    !phrase.some(isTime) &&
+    complement[phrase.length]?.tag === "ADP"
+  );
 }
 
 /** "When it rains", "when it comes to", "I find it hard to": it stands for nothing. */

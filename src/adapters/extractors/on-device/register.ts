@@ -6,6 +6,7 @@ import {
   ASKING_BACK,
   CONFIDING,
   OFFERING_HELP,
+  REACTING_WARMLY,
   SEEKING_HELP,
 } from "./lexicon/cues.ts";
 import { FIRST_PERSON, LISTENER } from "./lexicon/function-words.ts";
@@ -25,7 +26,11 @@ export function registerOf(sentences: readonly Words[], background: Background):
   if (!isTechnical && isSociable(remark) && remark.some(isConfiding)) return "personal";
   if (sentences.some((words) => hasPhrase(words, SEEKING_HELP))) return "task";
   const clauses = sentences.flatMap(clausesOf);
-  if (!isTechnical && isSociable(remark) && !clauses.some(asksForAdvice)) return "personal";
+  const isMutual = clauses.some(
+    ({ words, mood }) => mood === "statement" && hasAny(words, LISTENER),
+  );
+  if (!isTechnical && isSociable(remark) && (isMutual || !clauses.some(asksForAdvice)))
+    return "personal";
 
   if (clauses.some(asksForSomething)) return "task";
   const tellsNews =
@@ -44,7 +49,10 @@ export const namesWork = (words: Words) =>
 /** A turn that tells of its own speaker or takes an interest in the user, and offers no service. */
 function isSociable(remark: readonly Words[]): boolean {
   if (remark.some((words) => hasPhrase(words, OFFERING_HELP))) return false;
-  return remark.some((words) => hasAny(words, FIRST_PERSON) || hasAny(words, LISTENER));
+  return remark.some(
+    (words) =>
+      hasAny(words, FIRST_PERSON) || hasAny(words, LISTENER) || opensWith(words, REACTING_WARMLY),
+  );
 }
 
 /** Whoever tells of their own life, or asks about the user's, is making conversation. */

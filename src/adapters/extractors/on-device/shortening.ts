@@ -1,13 +1,14 @@
 /** Saves the sound start of a statement whose end leans on the conversation. */
 import { isSpecific, isTime } from "./evidence.ts";
 import { parse, type Statement } from "./grammar/statement.ts";
-import { hasAny, isIn, isNoun, trimmed, type Words } from "./grammar/words.ts";
+import { hasAny, isIn, isNoun, isVerb, trimmed, type Words } from "./grammar/words.ts";
 import {
   ANAPHORS,
   CONDITIONS,
   LISTENER,
   NEGATIONS,
   POINTERS,
+  SUBJECT_PRONOUNS,
   TAIL_OPENERS,
 } from "./lexicon/function-words.ts";
 
@@ -26,7 +27,9 @@ export function shortened(statement: Statement): Statement | undefined {
     (word, i) =>
       i <= leaning &&
       isNoun(complement[i - 1]) &&
-      (word.tag === "PUNCT" || isIn(TAIL_OPENERS, word)),
+      (word.tag === "PUNCT" ||
+        isIn(TAIL_OPENERS, word) ||
+        (isIn(SUBJECT_PRONOUNS, word) && isVerb(complement[i + 1]))),
   );
   const kept: Words = trimmed(complement.slice(0, Math.max(0, cut)));
   return kept.some((word) => isSpecific(word) && !isTime(word))

@@ -5,6 +5,7 @@ import {
   FIRST_PERSON,
   MODALS,
   NEGATIONS,
+  QUESTION_WORDS,
   SPEAKER,
   SPEAKERS_OWN,
 } from "../lexicon/function-words.ts";
@@ -18,7 +19,7 @@ import {
   REPORTING,
   UNREAL,
 } from "../lexicon/verbs.ts";
-import { isPastForm, nounPhrase, parse, tenseOf } from "./statement.ts";
+import { isGerund, isPastForm, nounPhrase, parse, tenseOf } from "./statement.ts";
 import { after, hasAny, isIn, isNoun, supplied, type Words } from "./words.ts";
 
 /** What a clause asserts: without "I think" around it, and with the "I" that chat leaves out. */
@@ -40,7 +41,10 @@ export function asserted(words: Words): Words {
     first.normal === "still"
       ? LIKING.has(second.normal)
       : isIn(HABITUALLY, first) && EVERYDAY.has(second.normal);
-  return isNews || isHabit ? [speaker, ...rest] : words;
+  const isFeeling =
+    (first.normal === "wish" && second.normal === "i") ||
+    (/^(?:love|hate)$/.test(first.normal) && (second.tag === "PROPN" || isGerund(second)));
+  return isNews || isHabit || isFeeling ? [speaker, ...rest] : words;
 }
 
 /** The user's own clauses inside another, where it takes their truth for granted. */
@@ -72,6 +76,13 @@ export function embeddedIn(words: Words): Words[] {
     if (isHabit) return [clause];
     if (/^(?:when|while|after|since|where|before)$/.test(joint.normal))
       return isPastForm(statement.auxiliaries[0] ?? statement.verb) ? [clause] : [];
+    // Chat runs one clause into the next: "sorry that took ages I work nights".
+    const isRunOn =
+      word.normal === "i" &&
+      /ADV|PRON|INTJ/.test(joint.tag) &&
+      !isIn(QUESTION_WORDS, joint) &&
+      parse(lead) !== undefined;
+    if (isRunOn) return [clause];
     const isFactive =
       /^(?:that|how|why|much|however|though|and|,|-)$/.test(joint.normal) ||
       joint.tag === "ADJ" ||

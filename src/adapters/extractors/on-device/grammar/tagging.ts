@@ -69,6 +69,10 @@ function repaired(words: Word[]): Words {
   for (const [i, word] of words.entries()) {
     const tag = certainTag(word, i, words);
     if (tag) words[i] = { ...word, tag, lemma: tag === "VERB" ? verbLemma(word) : word.lemma };
+    // The tagger knows no singular for rarer nouns.
+    const singular = word.normal.replace(/s$/, "");
+    if (isNoun(words[i]) && word.lemma === word.normal && COMPANIONS.has(singular))
+      words[i] = { ...words[i]!, lemma: singular };
   }
   return words;
 }
@@ -77,6 +81,8 @@ function certainTag(word: Word, i: number, words: Words): string | undefined {
   const [previous, next] = [words[i - 1], words[i + 1]];
   if (word.normal === "i") return "PRON";
   if (word.normal === "'s") return "PART";
+  if (previous?.normal === "i" && EVERYDAY.has(word.normal)) return "VERB";
+  if (previous?.normal === "my" && isIn(COMPANIONS, word) && isVerb(next)) return "NOUN";
   if (
     i > 0 &&
     /^\p{Lu}\p{Ll}/u.test(word.text) &&

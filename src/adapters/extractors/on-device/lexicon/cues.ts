@@ -108,7 +108,8 @@ export const OFFERING_HELP =
 export const ASIDES = phrases("by the way, btw, incidentally, fun fact");
 /** What follows them is vouched for, though it is not the main clause. */
 export const VOUCHING =
-  phrases(`i just|really|do|also|still? think|guess|know|believe|suppose|find|swear that?,
+  phrases(`i just|really|do|also|still? think|guess|know|believe|suppose|find|swear|promise|remember|realized|realised|confess that?,
+  i have to confess that?, now that, not to mention that?,
   i feel like, i would have? to? say, i am so|just|really? glad|happy|lucky|thankful|grateful|sad|excited that?,
   that|this|which is why, it is funny|good|great|nice|lucky that?, good thing`);
 export const SEEKING_HELP =
@@ -123,4 +124,7 @@ export const ASKING_AFTER =
   did you ever|go|watch|have|enjoy|like, where do|did|are you, are you going|planning|still`);
 export const CONFIDING = phrases(`i really|just|also|do? love|enjoy|hate|live|work|went|bought|got,
   i have been, i used to, i am going, my favorite|favourite|family|job|wife|husband|kids|dog|cat|parents|friend|friends`);
+export const REACTING_WARMLY = phrases(`oh|wow|haha|lol|aw|aww|yeah|congrats|congratulations,
+  that? sounds like? a? really|so? fun|great|lovely|amazing|awesome|nice|exciting,
+  that is so|really? cool|awesome|amazing|exciting|wonderful`);
 export const AND_YOU = phrases("what|how about you|yourself");

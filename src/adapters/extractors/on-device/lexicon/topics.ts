@@ -9,7 +9,7 @@ export const MEN =
 export const COMPANIONS = new Set([
   ...WOMEN,
   ...MEN,
-  ...wordSet(`partner spouse ex parent child kid baby toddler twin sibling cousin family grandparent
+  ...wordSet(`partner spouse ex parent child kid baby toddler twin triplet buddy tutor youngest eldest oldest sibling cousin family grandparent
     grandchild grandkid friend roommate flatmate neighbour neighbor boss manager colleague coworker
     co-worker cofounder co-founder mentor supervisor advisor therapist doctor dentist landlord
     dog puppy cat bird bunny pony snake turtle kitten pet horse rabbit parrot hamster pup greyhound
@@ -64,7 +64,8 @@ export const PURSUITS =
   wordSet(`job career interview internship scholarship college university school
   club league tournament championship race marathon concert gig festival recital rehearsal audition
   band choir gym trip holiday vacation cruise honeymoon wedding funeral reunion charity shelter church
-  restaurant museum hospital surgery grandparent`);
+  restaurant museum hospital surgery grandparent degree exam semester hobby sport gallery
+  exhibition theatre theater campsite retirement divorce therapy`);
 
 /** "My hero Aldric" and "my script Foo" are made, and nobody's companions. */
 export const CREATIONS =
@@ -90,7 +91,8 @@ export const DRAFT_PARTS =
 /** Things that people keep for years. */
 export const POSSESSIONS = wordSet(`house apartment flat condo cabin farm ranch garden yard pool car
   truck van motorcycle motorbike bike bicycle boat yacht guitar piano violin camera laptop tattoo
-  business shop store restaurant studio band job mortgage degree phd licence license aquarium`);
+  business shop store restaurant studio band job mortgage degree phd licence license aquarium
+  suv jeep scooter kayak canoe caravan drum cello telescope ukulele`);
 
 /** Getting or starting one of these is a milestone. */
 export const ACHIEVEMENTS =

@@ -76,7 +76,8 @@ export const LIGHT = wordSet(
 /** They mean something with no object at all. */
 export const SELF_SUFFICIENT = wordSet(`smoke drink drive swim cook bake knit paint sing dance vape
   retire graduate divorce meditate surf ski hike teach freelance volunteer travel jog stutter snore
-  read exercise garden fish hunt camp sail sew cycle golf skate shop game`);
+  read exercise garden fish hunt camp sail sew cycle golf skate shop game climb kayak draw bike row dive
+  crochet quilt`);
 
 /** Verbs of everyday life that double as nouns, and so mislead the tagger. */
 export const EVERYDAY = new Set([
