@@ -6,13 +6,14 @@ import { survivesKills } from "./kills.ts";
 
 const USAGE = `Usage: npm run soak -- [options]
   --histories <count>  generated histories (default 10000; 0 skips them)
+  --steps <count>      the most steps in a history (default 12)
   --kills <count>      SIGKILLs of a writer on SQLite (default 200; 0 skips them)
   --seed <number>      default random
   --path <path>        with --seed, goes straight to a history that failed`;
 
 function readOptions() {
   const text = { type: "string" } as const;
-  const options = { histories: text, kills: text, seed: text, path: text };
+  const options = { histories: text, steps: text, kills: text, seed: text, path: text };
   const { values } = parseArgs({ options: { ...options, help: { type: "boolean" } } });
   const count = (name: keyof typeof options, otherwise: number) => {
     const given = values[name] ?? `${otherwise}`;
@@ -20,7 +21,15 @@ function readOptions() {
     return Number(given);
   };
   const seed = count("seed", randomInt(2 ** 31));
-  return { ...values, histories: count("histories", 10_000), kills: count("kills", 200), seed };
+  const steps = count("steps", 12);
+  if (steps === 0) throw new Error("--steps takes at least 1.");
+  return {
+    ...values,
+    steps,
+    histories: count("histories", 10_000),
+    kills: count("kills", 200),
+    seed,
+  };
 }
 
 async function soak(name: string, count: number, replay: (error: Error) => string, run) {
@@ -41,15 +50,15 @@ async function soak(name: string, count: number, replay: (error: Error) => strin
   }
 }
 
-async function main({ histories, kills, seed, path, help }: ReturnType<typeof readOptions>) {
+async function main({ histories, steps, kills, seed, path, help }: ReturnType<typeof readOptions>) {
   if (help) return console.log(USAGE);
   console.log(`Seed ${seed}`);
   const pathOf = ({ message }: Error) => /path: "([\d:]+)"/.exec(message)?.[1] ?? "0";
   await soak(
     "histories",
     histories,
-    (error) => `--seed ${seed} --path ${pathOf(error)} --histories 1 --kills 0`,
-    (onProgress) => checkHistories({ runs: histories, seed, path, onProgress }),
+    (error) => `--seed ${seed} --path ${pathOf(error)} --steps ${steps} --histories 1 --kills 0`,
+    (onProgress) => checkHistories({ runs: histories, maxSteps: steps, seed, path, onProgress }),
   );
   await soak(
     "kills",
