@@ -128,6 +128,8 @@ it("imports all of an export's memories, or none and says why, and never an alte
         // Messages follow the checksum, and each stands or falls alone.
         const contentsOf = (all) => all.map(({ content }) => content);
         expect([[], contentsOf(sample.state.messages)]).toContainEqual(contentsOf(messages));
+        if (report?.problems.length === 0)
+          expect(messages).toHaveLength(sample.state.messages.length);
       }),
     ),
     runs(200),

@@ -96,7 +96,13 @@ export class Batch {
   }
 
   async #merge(arrivals: readonly Arrival[]): Promise<void> {
-    const merged = await this.#submit(deciding(merge(arrivals)), { scrubs: true });
+    const command = deciding(merge(arrivals, { erasuresCameFirst: true }));
+    const merged = await this.#submit(command, { scrubs: true }).catch((error: unknown) => {
+      if (!(error instanceof AnnalsError) || error.code !== "file_damaged") throw error;
+      const message = `${error.message} It was left out, with the ${arrivals.length - 1} events around it.`;
+      this.#report.problems.push({ code: "damaged", message });
+    });
+    if (!merged) return;
     for (const name of COUNTS) this.#report[name] += merged[name];
     this.#report.erased.memories += merged.erased.memories;
     this.#report.erased.messages += merged.erased.messages;

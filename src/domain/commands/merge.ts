@@ -1,5 +1,6 @@
 import type { Sealed } from "../codec.ts";
 import { reachOfErasure, standingErasures, subjectsOf } from "../erasure.ts";
+import { AnnalsError } from "../errors.ts";
 import { type Event, is, isErased } from "../events.ts";
 import { Erasure } from "../head.ts";
 import type { Ledger } from "../ledger.ts";
@@ -27,9 +28,12 @@ export interface Merged {
 const held = (ledger: Ledger, { id, key }: Event): Event | undefined =>
   subjectsOf(ledger, key ?? id).find((event) => event.id === id);
 
-/** A union by event id, after which every erasure that either side knew applies to both. */
+/**
+ * A union by event id, after which every erasure that either side knew applies to both.
+ * With `erasuresCameFirst`, a missing body that none of them explains is refused.
+ */
 export const merge =
-  (arrivals: readonly Arrival[]): Decider<Merged> =>
+  (arrivals: readonly Arrival[], { erasuresCameFirst = false } = {}): Decider<Merged> =>
   (before, { head }) => {
     const fresh = [
       ...new Map(arrivals.map((arrival) => [arrival.event.id, arrival])).values(),
@@ -53,6 +57,15 @@ export const merge =
           ),
         ];
         const reach = [...reachOfErasure(ledger, targets)];
+        const explained = new Set(reach.map(({ id }) => id));
+        const emptied =
+          erasuresCameFirst && events.find((event) => isErased(event) && !explained.has(event.id));
+        if (emptied) {
+          throw new AnnalsError(
+            "file_damaged",
+            `Event ${emptied.id} in the file has lost its body, and nothing there forgets it.`,
+          );
+        }
         erasedHere = new Erasure(reach.filter(({ seq }) => seq <= head.seq));
         return new Erasure(reach);
       },
