@@ -171,3 +171,11 @@ it("gives well-formed dates, and never an end before the start", () => {
     { numRuns: 2000 },
   );
 });
+
+it.each([
+  ["I moved in the fall last year", "I moved in the fall of 2022"],
+  ["I moved in the fall of last year", "I moved in the fall of 2022"],
+  ["I moved last fall, in 2022", "I moved in the fall of 2022"],
+  ["I moved in the fall of 2022 last year", "I moved in the fall of 2022"],
+  ["I had a fall last year", "I had a fall in 2022"],
+])("names the year once in %j", (said, text) => expect(read(said).text).toBe(text));

@@ -52,9 +52,15 @@ function datesOf(readings: readonly Reading[]): Dates {
 function madeAbsolute(text: string, readings: readonly Reading[]): string {
   let written = "";
   let copied = 0;
-  for (const reading of readings) {
+  for (const [i, reading] of readings.entries()) {
     const { form, start, end, part } = reading.mention;
     if (form.kind === "fixed" || form.kind === "lasting") continue;
+    const previous = readings[i - 1];
+    if (previous && repeatsYear(text, previous, reading)) {
+      written += text.slice(copied, previous.mention.end);
+      copied = end;
+      continue;
+    }
     const from = Math.max(copied, start - part.length);
     const phrase = phraseFor(reading);
     const opensSentence =
@@ -64,6 +70,12 @@ function madeAbsolute(text: string, readings: readonly Reading[]): string {
   }
   return written + text.slice(copied);
 }
+
+/** In "last fall, last year" the second time adds nothing to the first. */
+const repeatsYear = (text: string, previous: Reading, { mention, stretch }: Reading): boolean =>
+  /^\d{4}$/.test(stretch.name) &&
+  previous.stretch.name.endsWith(` ${stretch.name}`) &&
+  /^,? (?:of )?$/.test(text.slice(previous.mention.end, mention.start));
 
 function phraseFor({ mention, stretch }: Reading): string {
   const { form, role, part, before, after } = mention;

@@ -1,5 +1,6 @@
 import type { Turn } from "../../../domain/ports/learning.ts";
 import { inFirstPerson } from "./answers.ts";
+import { afterCorrectionCue, amended, contrastIn } from "./corrections.ts";
 import { isTime } from "./evidence.ts";
 import { clausesOf } from "./grammar/clauses.ts";
 import { parse } from "./grammar/statement.ts";
@@ -77,6 +78,8 @@ export class Background {
 
   /** What was last said of the user, in the first person, their own words first. */
   statements(): Words[] {
+    const corrected = this.#corrected();
+    if (corrected) return [corrected];
     return this.#lastExchange()
       .flatMap((words) =>
         clausesOf(/^(?:since|as|because)$/.test(words[0]!.normal) ? words.slice(1) : words),
@@ -92,6 +95,19 @@ export class Background {
     return this.#before.some(
       ({ role, text }) => role === "assistant" && text.toLowerCase().includes(wanted),
     );
+  }
+
+  /** The statement as it stands after the user's last turn, if that only amended it: "I meant 1989". */
+  #corrected(): Words | undefined {
+    const at = this.#before.findLastIndex((turn) => this.#isOwn(turn));
+    if (at < 1 || at < this.#before.length - 2) return undefined;
+    const fragment = this.#sentencesOf(this.#before[at]!)
+      .flatMap((words) => clausesOf(afterCorrectionCue(words) ?? []))
+      .at(-1);
+    if (!fragment) return undefined;
+    const earlier = new Background(this.#before.slice(0, at), this.#author, this.#read);
+    const amendment = amended(contrastIn(fragment.words), earlier.statements());
+    return amendment && this.#read(amendment.text)[0];
   }
 
   #lastExchange(): Words[] {

@@ -21,6 +21,7 @@ import {
   isSpecific,
   isTime,
   isTrait,
+  isUpheaval,
 } from "./evidence.ts";
 import {
   headOf,
@@ -86,6 +87,7 @@ function isLasting(statement: Statement, register: Register): boolean {
   }
   if (verb.normal === "used" && complement[0]?.normal === "to") return complement.length > 1;
   if (verb.lemma === "be" && tense !== "future") return isLastingState(statement, register);
+  if (tense !== "future" && isUpheaval(statement)) return true;
   if (isPassingThought(statement, register)) return false;
   // "I do write" insists on a habit, and needs no object.
   const isInsisted = isPersonal && auxiliaries.length === 1 && auxiliaries[0]!.normal === "do";

@@ -1,5 +1,5 @@
 /** Signs, in a statement's wording, of how long it will hold. */
-import { headOf, isGerund, isPastForm, type Statement } from "./grammar/statement.ts";
+import { headOf, isGerund, isPastForm, nounPhrase, type Statement } from "./grammar/statement.ts";
 import {
   hasAny,
   hasPhrase,
@@ -15,7 +15,7 @@ import * as times from "./lexicon/times.ts";
 import * as topics from "./lexicon/topics.ts";
 import * as verbs from "./lexicon/verbs.ts";
 
-const AILMENT = /(?:itis|osis|emia|phobia|algia|somnia)$/;
+const AILMENT = /(?:itis|osis|emia|phobia|algia|somnia|lepsy|plegia|strophy|thyroidism)$/;
 
 export const isTime = (word: Word | undefined) =>
   !isVerb(word) &&
@@ -27,7 +27,8 @@ export const isName = (word: Word) =>
 export const isNumber = (word: Word) => word.tag === "NUM" && word.normal !== "one";
 export const isOrdinal = ({ normal }: Word) =>
   ORDINALS.has(normal) || /^\d+(?:st|nd|rd|th)$/.test(normal);
-export const isTrait = (word: Word) => isIn(topics.TRAITS, word) || AILMENT.test(word.normal);
+export const isTrait = (word: Word) =>
+  isIn(topics.TRAITS, word) || isIn(topics.ILLNESSES, word) || AILMENT.test(word.normal);
 export const isSpecific = (word: Word) => (isNoun(word) && !isIn(VAGUE, word)) || isTrait(word);
 
 export const isCompanion = (phrase: Words) =>
@@ -124,10 +125,14 @@ export const hasTaskMatter = (words: Words) =>
     );
   });
 
+const isActivity = (word: Word | undefined) =>
+  word !== undefined && isGerund(word) && !isIn(verbs.EMPTY, word);
+
 export const hasSubstance = ({ subject, verb, complement }: Statement) =>
   (complement.length > 0 &&
     (isIn(verbs.LIFE_EVENTS, verb) || (subject.some(isSpecific) && !isIn(verbs.LIGHT, verb)))) ||
   complement.some(isSpecific) ||
+  (isIn(verbs.LIKING, verb) && isActivity(complement[0])) ||
   complement.some((word, i) => isGerund(word) && complement[i - 1]?.normal === "into") ||
   (isCompanion(subject) && complement.some(isVerb)) ||
   complement.some((word, i) => word.tag === "NUM" && complement[i - 1]?.tag === "DET") ||
@@ -165,6 +170,39 @@ export function isMilestone({ verb, complement }: Statement): boolean {
     );
   return (
     isIn(verbs.LIFE_EVENTS, verb) && (complement[0]?.normal !== "the" || complement.some(isName))
+  );
+}
+
+/** "I broke my wrist" and "I left Norrvik", whose verbs otherwise tell of steps in a task. */
+export function isUpheaval({ auxiliaries, verb, complement }: Statement): boolean {
+  if (
+    isGerund(verb) ||
+    (verb.normal === verb.lemma && verb.normal !== "hurt") ||
+    hasAny(auxiliaries, NEGATIONS)
+  )
+    return false;
+  const object = nounPhrase(complement);
+  const end = object.findIndex((word) => isTime(word) || word.normal === "last");
+  const named = end < 0 ? object : object.slice(0, end);
+  if (isIn(verbs.INJURING, verb))
+    return (
+      !isIn(topics.TASK_MATTER, named.at(-1)) &&
+      complement[0]?.normal === "my" &&
+      hasAny(complement.slice(1, 3), topics.BODY_PARTS)
+    );
+  // "I left Chrome open" and "I left my wife a note" leave nobody.
+  const rest = complement.slice(named.length);
+  const isWhole =
+    rest.length === 0 ||
+    rest.slice(0, 3).some(isTime) ||
+    /^(?:in|for|to|after)$/.test(rest[0]!.normal);
+  const head = named.at(-1);
+  return (
+    verb.normal === "left" &&
+    head !== undefined &&
+    isWhole &&
+    !/^(?:open|running|on|an?)$/.test(rest[0]?.normal ?? "") &&
+    (isName(head) || isIn(topics.AFFILIATIONS, head))
   );
 }
 

@@ -2,10 +2,20 @@
 import type { Turn } from "../../../domain/ports/learning.ts";
 import { withoutOpeners } from "./grammar/clauses.ts";
 import { sentencesIn } from "./grammar/tokens.ts";
-import { findPhrase, hasAny, hasPhrase, isIn, opensWith, type Words } from "./grammar/words.ts";
+import {
+  after,
+  findPhrase,
+  hasAny,
+  hasPhrase,
+  isIn,
+  opensWith,
+  phraseLength,
+  type Words,
+} from "./grammar/words.ts";
 import * as cues from "./lexicon/cues.ts";
 import { LISTENER, NUMERALS } from "./lexicon/function-words.ts";
 import { wordSet } from "./lexicon/notation.ts";
+import { MAKE_BELIEVE, MEN, WOMEN } from "./lexicon/topics.ts";
 
 /** Before a cue, these show that it is being talked about and not used: "I act as treasurer". */
 const MENTIONING = wordSet("i we they he she it love like enjoy not never who that which");
@@ -18,12 +28,17 @@ const TO_MEMORY = [...cues.REMEMBER, ...cues.FORGET];
 
 /** Whether an earlier turn began a role-play that none has ended. */
 export function isInRole(before: readonly Turn[]): boolean {
-  const sentences = before
-    .filter(({ role }) => role === "user")
-    .flatMap(({ text }) => sentencesIn(text));
+  const turns = before.filter(({ role }) => role === "user").map(({ text }) => sentencesIn(text));
   const last = before.at(-1);
   return (
-    sentences.reduce(staysInRole, false) ||
+    turns.reduce(
+      (wasPlaying, sentences) =>
+        sentences.reduce(
+          (isPlaying, words, i) => staysInRole(isPlaying, words, sentences[i + 1]),
+          wasPlaying,
+        ),
+      false,
+    ) ||
     (last?.role === "assistant" && NARRATION.test(last.text))
   );
 }
@@ -37,9 +52,9 @@ export function inEarnest(sentences: readonly Words[], startsInRole: boolean): W
     return [];
   const earnest: Words[] = [];
   let isPlaying = startsInRole;
-  for (const sentence of sentences) {
+  for (const [i, sentence] of sentences.entries()) {
     if (opensWith(withoutOpeners(sentence), cues.SUPPOSING)) break;
-    isPlaying = staysInRole(isPlaying, sentence);
+    isPlaying = staysInRole(isPlaying, sentence, sentences[i + 1]);
     if (hasPhrase(sentence, cues.JOKING)) earnest.pop();
     else if (!isPlaying || speaksToMemory(sentence)) earnest.push(sentence);
   }
@@ -50,12 +65,47 @@ export function inEarnest(sentences: readonly Words[], startsInRole: boolean): W
 const speaksToMemory = (sentence: Words) =>
   opensWith(withoutOpeners(sentence), TO_MEMORY) && !hasAny(sentence, LISTENER);
 
-function staysInRole(isPlaying: boolean, sentence: Words): boolean {
+function staysInRole(isPlaying: boolean, sentence: Words, next: Words = []): boolean {
   if (hasPhrase(sentence, cues.OUT_OF_ROLE)) return false;
+  if (isPlaying || (sentence[0]!.text.startsWith("*") && sentence[0]!.text.includes(" ")))
+    return true;
+  const role = roleAssignedIn(sentence);
+  if (role && (isFictional(role) || castsUser(role, next))) return true;
   const at = findPhrase(sentence, cues.ROLE_PLAY);
-  const isStageDirection = sentence[0]!.text.startsWith("*") && sentence[0]!.text.includes(" ");
-  const casts = opensWith(sentence, cues.CASTING) && !hasAny(sentence, cues.COMPLIMENTS);
-  return isPlaying || isStageDirection || casts || (at >= 0 && !isIn(MENTIONING, sentence[at - 1]));
+  // "Pretend you are my editor" only assigns a role.
+  const isAssignment = role !== undefined && phraseLength(sentence, cues.ASSIGNING, at) > 0;
+  if (isAssignment) return hasPhrase(role, cues.ROLE_PLAY);
+  return at >= 0 && !isIn(MENTIONING, sentence[at - 1]);
+}
+
+/** What the assistant is told to be. */
+function roleAssignedIn(sentence: Words): Words | undefined {
+  const at = findPhrase(sentence, cues.ASSIGNING);
+  if (at >= 0 && !isIn(MENTIONING, sentence[at - 1]))
+    return sentence.slice(at + phraseLength(sentence, cues.ASSIGNING, at));
+  const length = hasAny(sentence, cues.COMPLIMENTS) ? 0 : phraseLength(sentence, cues.CASTING);
+  return length > 0 ? sentence.slice(length) : undefined;
+}
+
+/** A figure from a story, one of the family, or somebody by name. */
+function isFictional(role: Words): boolean {
+  const isNamed = role
+    .slice(0, 2)
+    .every(({ text, tag }) => tag === "PUNCT" || /^\p{Lu}/u.test(text));
+  return (
+    isNamed ||
+    hasAny(role, MAKE_BELIEVE) ||
+    [MEN, WOMEN].some((kin) => hasAny(role.slice(0, 3), kin))
+  );
+}
+
+/** "I am the tenant" takes a part, where "I am the owner of a bakery" gives background. */
+function castsUser(role: Words, next: Words): boolean {
+  const part = after(withoutOpeners(next), cues.BEING_THE);
+  return (
+    hasPhrase([...role, ...next.slice(0, 3)], cues.TAKING_A_PART) ||
+    (part !== undefined && part.length <= 2)
+  );
 }
 
 /** "I have 5 apples and eat 2. How many are left?" */

@@ -12,7 +12,7 @@ import { isDurable } from "./durability.ts";
 import { asserted, embeddedIn } from "./grammar/assertion.ts";
 import { clausesOf, type Clause } from "./grammar/clauses.ts";
 import { parse, type Statement } from "./grammar/statement.ts";
-import type { Reader } from "./grammar/tagging.ts";
+import { isEnglish, type Reader } from "./grammar/tagging.ts";
 import { SECRET } from "./grammar/tokens.ts";
 import {
   asSentence,
@@ -93,6 +93,12 @@ export class Reading {
 
   #readSentence(sentence: Words): void {
     this.#justKept = undefined;
+    if (!isEnglish(sentence)) {
+      // Its grammar cannot be read, so what is dictated is kept as it stands.
+      const dictated = toRemember(sentence);
+      if (dictated?.length) this.#keep(dictated, "fact", dictated);
+      return;
+    }
     const corrected = afterCorrectionCue(sentence);
     if (corrected) this.#isCorrecting = true;
     // An aside steps out of the task, and runs on for a sentence.
@@ -132,7 +138,8 @@ export class Reading {
     if (content) {
       // "Remember to…" is about the task at hand, unless what follows is a standing instruction.
       const isReminder = content[0]?.normal === "to";
-      if (this.#readInstruction(isReminder ? content.slice(1) : content) || isReminder) return true;
+      if (this.#readInstruction(isReminder ? content.slice(1) : content, isReminder) || isReminder)
+        return true;
       this.#mustRemember = true;
       if (content.length > 0)
         this.#readClause({ words: content, mood: "statement", link: undefined });
@@ -141,8 +148,8 @@ export class Reading {
     return this.#readInstruction(words);
   }
 
-  #readInstruction(words: Words): boolean {
-    const instruction = standingInstruction(words);
+  #readInstruction(words: Words, isReminder = false): boolean {
+    const instruction = standingInstruction(words, isReminder);
     if (!instruction) return false;
     this.#mustRemember = false;
     this.#keep(instruction, "instruction", instruction);

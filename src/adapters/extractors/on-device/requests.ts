@@ -22,7 +22,7 @@ import {
   QUESTION_WORDS,
   SUBORDINATORS,
 } from "./lexicon/function-words.ts";
-import { ANSWER_STYLE, TASK_MATTER } from "./lexicon/topics.ts";
+import { ANSWER_STYLE, TASK_MATTER, WORK_IN_HAND } from "./lexicon/topics.ts";
 
 /** The bare command in "Oh, and could you please…". */
 function commandIn(words: Words): Words {
@@ -89,7 +89,7 @@ export function toForget(words: Words, isAlone: boolean): string | undefined {
 }
 
 /** An instruction that is meant to outlast the next answer, without its courtesies. */
-export function standingInstruction(words: Words): Words | undefined {
+export function standingInstruction(words: Words, isReminder = false): Words | undefined {
   const request = commandIn(words);
   const name = after(request, cues.NAMING);
   if (name) return name.length <= 3 && isNoun(name[0]) ? request : undefined;
@@ -115,7 +115,15 @@ export function standingInstruction(words: Words): Words | undefined {
   if (occasion < 0 || !isOrder || command.length < 2 || hasPhrase(request, cues.JUST_THIS_ONCE))
     return undefined;
 
+  // "Never do that" means nothing once the conversation is gone.
+  if (
+    hasPhrase(request, cues.POINTING_BACK) &&
+    !request.some((word) => isNoun(word) && word.normal !== "way")
+  )
+    return undefined;
+
   const isStanding =
+    (isReminder && isAboutManner(command)) ||
     opensWith(request, cues.STANDING) ||
     opensWith(command, cues.STANDING) ||
     hasPhrase(command, cues.HENCEFORTH) ||
@@ -124,3 +132,10 @@ export function standingInstruction(words: Words): Words | undefined {
       (hasAny(command, ANSWER_STYLE) || /^(?:apologi[sz]ing|calling)$/.test(command[1]!.normal)));
   return isStanding ? request : undefined;
 }
+
+/** "Answer in French" and "use metric units", but not "use the new endpoint". */
+const isAboutManner = (command: Words) =>
+  !command.some(({ normal }) => /^(?:the|my|it)$/.test(normal)) &&
+  !hasAny(command, WORK_IN_HAND) &&
+  (opensWith(command, cues.WAY_OF_ANSWERING) ||
+    (opensWith(command, cues.MANNER) && hasAny(command, ANSWER_STYLE)));

@@ -140,6 +140,7 @@ const form = (kind: Form["kind"], source: string, read: Form["read"]): Form => (
 const ambiguous = (plain: Form): Form => ({ ...plain, isAmbiguous: true });
 
 const OF_YEAR = `(?: of)? ${WHICH} (?<ofYear>year)`;
+const AFTER_LEAD = String.raw`(?<=\b(?:in|during|over|since|until|early|late) )`;
 const NEAR_DAY = "(?<near>yesterday|today|tonight|tomorrow)";
 
 export const FORMS: readonly Form[] = [
@@ -155,6 +156,13 @@ export const FORMS: readonly Form[] = [
   ambiguous(form("fixed", YEAR, readYear)),
 
   form("relative", MONTH + OF_YEAR, readMonth),
+  // A season needs a lead, as "I had a fall last year" names none.
+  form("relative", `${AFTER_LEAD}(?:the )?${SEASON}${OF_YEAR}`, readSeason),
+  form("relative", `(?:the )?${SEASON}(?= of)${OF_YEAR}`, readSeason),
+  form("relative", `(?:${WHICH} |${AFTER_LEAD}(?:the )?)${SEASON},? in ${YEAR}`, readSeason),
+  form("relative", `(?:${WHICH} |${AFTER_LEAD})${MONTH},? in ${YEAR}`, readMonth),
+  form("relative", `${WHICH} ${SEASON}(?: of)? ${YEAR}`, readSeason),
+  form("relative", `${WHICH} ${MONTH}(?: of)? ${YEAR}`, readMonth),
   form("relative", `${WHICH} ${MONTH}`, readMonth),
   form("relative", `${WHICH} ${SEASON}`, readSeason),
   form("relative", `${WHICH} ${WEEKDAY}(?: ${PART})?`, readWeekday),

@@ -1,5 +1,5 @@
 /** Finds the statements that a clause commits its speaker to. */
-import { VOUCHING } from "../lexicon/cues.ts";
+import { TIRED_OF, VOUCHING } from "../lexicon/cues.ts";
 import {
   CONDITIONS,
   FIRST_PERSON,
@@ -10,6 +10,7 @@ import {
   SPEAKERS_OWN,
 } from "../lexicon/function-words.ts";
 import { HABITUALLY } from "../lexicon/times.ts";
+import { NOT_TASTES } from "../lexicon/topics.ts";
 import {
   BIOGRAPHICAL,
   SELF_SUFFICIENT,
@@ -26,6 +27,9 @@ import { after, hasAny, isIn, isNoun, supplied, type Words } from "./words.ts";
 export function asserted(words: Words): Words {
   const vouched = after(words, VOUCHING);
   if (vouched && hasAny(vouched, FIRST_PERSON) && parse(vouched)) return asserted(vouched);
+
+  const disliked = asDislike(words);
+  if (disliked) return disliked;
 
   const [first, second] = words;
   if (!first || !second) return words;
@@ -45,6 +49,24 @@ export function asserted(words: Words): Words {
     (first.normal === "wish" && second.normal === "i") ||
     (/^(?:love|hate)$/.test(first.normal) && (second.tag === "PROPN" || isGerund(second)));
   return isNews || isHabit || isFeeling ? [speaker, ...rest] : words;
+}
+
+/** "I've gone off tea" in the plain words that show it to replace "I like tea". */
+function asDislike(words: Words): Words | undefined {
+  const thing = after(words, TIRED_OF);
+  const [first] = thing ?? [];
+  if (!thing || !first || !(isNoun(first) || first.tag === "ADJ" || isGerund(first)))
+    return undefined;
+  if (hasAny(thing.slice(0, 2), NOT_TASTES)) return undefined;
+  return [
+    supplied("I", "PRON"),
+    supplied("do", "AUX"),
+    { ...supplied("not", "PART"), text: "n't", spaceBefore: "" },
+    supplied("like", "VERB"),
+    ...thing.filter(({ normal }) => !/^(?:lately|recently|now|completely)$/.test(normal)),
+    supplied("any", "ADV"),
+    supplied("more", "ADV"),
+  ];
 }
 
 /** The user's own clauses inside another, where it takes their truth for granted. */

@@ -1,4 +1,12 @@
-import { CLOSERS, FRAMES, OPENERS } from "../lexicon/cues.ts";
+import {
+  CLOSERS,
+  FORGET,
+  FRAMES,
+  FURTHER_REQUEST,
+  OPENERS,
+  POLITE_REQUEST,
+  REMEMBER,
+} from "../lexicon/cues.ts";
 import {
   AUXILIARIES,
   COORDINATORS,
@@ -22,6 +30,7 @@ import {
   isNoun,
   isPunctuation,
   isVerb,
+  opensWith,
   phraseLength,
   supplied,
   trimmed,
@@ -89,6 +98,7 @@ function nextClauseOpening(open: Words, rest: Words): Words | undefined {
   if (joint === ";") return [];
   if (/^(?:which|who)$/.test(joint))
     return open.at(-1)?.normal === "," ? [supplied(joint, "PRON")] : undefined;
+  if (joint === "and" && isFurtherRequest(current, next)) return [];
 
   const statement = parse(current);
   if (
@@ -128,6 +138,14 @@ function nextClauseOpening(open: Words, rest: Words): Words | undefined {
   const compares = joint === "as" && current.slice(-3).some(({ normal }) => normal === "as");
   const isSetOff = isPunctuation(open.at(-1)) || !/^(?:and|,|as|\()$/.test(joint);
   return !saysWhen && !compares && startsStatement(next, isSetOff) ? [] : undefined;
+}
+
+/** "Forget that I ski and forget that I skate" asks twice. */
+function isFurtherRequest(current: Words, next: Words): boolean {
+  const request = after(current, POLITE_REQUEST) ?? current;
+  return opensWith(request, FORGET)
+    ? opensWith(next, FORGET) || opensWith(next, FURTHER_REQUEST)
+    : opensWith(request, REMEMBER) && opensWith(next, FURTHER_REQUEST);
 }
 
 /** After a bare "and" or a comma, a noun may only be continuing a list. */

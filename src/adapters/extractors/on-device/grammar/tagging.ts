@@ -1,4 +1,5 @@
 import type { Tagger } from "../../../english/tagger.ts";
+import { REMEMBER } from "../lexicon/cues.ts";
 import {
   AUXILIARIES,
   FOREIGN,
@@ -9,7 +10,7 @@ import {
 import { COMPANIONS } from "../lexicon/topics.ts";
 import { EVERYDAY } from "../lexicon/verbs.ts";
 import { sentencesIn } from "./tokens.ts";
-import { isIn, isNoun, isVerb, type Word, type Words } from "./words.ts";
+import { hasPhrase, isIn, isNoun, isVerb, type Word, type Words } from "./words.ts";
 
 /** Turns text into its English sentences, tagged. */
 export type Reader = (text: string) => Words[];
@@ -18,7 +19,12 @@ const LONGEST_SENTENCE_WORDS = 120;
 const PLAIN_WORD = /^(?:[a-z]+|'s)$/;
 
 export const englishSentencesIn = (text: string): Words[] =>
-  sentencesIn(text).filter((words) => words.length <= LONGEST_SENTENCE_WORDS && isEnglish(words));
+  sentencesIn(text).filter(
+    (words) => words.length <= LONGEST_SENTENCE_WORDS && (isEnglish(words) || isDictated(words)),
+  );
+
+/** "Please remember that…" may go on in any language. */
+const isDictated = (words: Words) => hasPhrase(words.slice(0, 6), REMEMBER);
 
 export const withTags = (words: Words, tagger: Tagger): Words => repaired(tagged(words, tagger));
 
@@ -28,7 +34,7 @@ export const readerWith =
     englishSentencesIn(text).map((words) => withTags(words, tagger));
 
 /** "I" and "my" are words in other languages too. Capitalised words may be names, in any language. */
-function isEnglish(words: Words): boolean {
+export function isEnglish(words: Words): boolean {
   const common = words.filter(({ text }, i) => i === 0 || /^[\p{Ll}\p{Lo}]/u.test(text));
   const foreign = common.filter(
     ({ normal }) => FOREIGN.has(normal) || /(?![a-zé])\p{L}/u.test(normal),

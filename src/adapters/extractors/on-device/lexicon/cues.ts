@@ -34,6 +34,8 @@ export const REMEMBER = phrases(`remember|memorize|memorise this|that?, do not e
   never forget that?, keep this in mind, make|take a? note that?,
   note|write|jot this|that? down that?, save|store|note this, for future reference, for your records,
   save|add|commit this|that? to your? memory|memories that?, update your memory|memories`);
+/** After "and", they open a request of their own. */
+export const FURTHER_REQUEST = phrases("forget|remember that, do not forget that");
 export const FOR_LATER = phrases(
   "for later|me, for next time, for the? future reference?, about me, it",
 );
@@ -84,13 +86,20 @@ export const JUST_THIS_ONCE = phrases(
 /** They start a game in which "I" is somebody else. */
 export const ROLE_PLAY =
   phrases(`pretend|roleplay|role-play|roleplaying|rp, role play, in character,
-  let us play, i will play|be the|a|your, you will? play the|a|my, text adventure, dungeon master,
-  play the role|part, translate everything|whatever, you are my, repeat after me, two truths,
-  same voice, diary entry, act as|like, you will be a|an|my|the, you be the|a|my, mock interview`);
+  let us play, i will play|be the|a|your, text adventure, dungeon master,
+  i will? play the role|part, translate everything|whatever, repeat after me, two truths,
+  same voice, diary entry, mock interview, you will? play the|a|my, you be the|a|my`);
+/** They give the assistant a role, which alone leaves the user as themselves. */
+export const ASSIGNING = phrases(`act as|like, act as if|though you are, you are my,
+  you will be a|an|my|the, play the role|part of?, pretend that? you are, pretend to be`);
+/** Beside a role for the assistant, they give the user one. */
+export const TAKING_A_PART = phrases("i am your, and i am a|an|the, as if|though i|we, like i|we");
+export const BEING_THE = phrases("i am the");
 /** It casts the assistant when it opens a sentence, unless it is a compliment. */
 export const CASTING = phrases("you are now? a|an|the");
 export const COMPLIMENTS = wordSet("best lifesaver genius star legend help gem");
 export const OUT_OF_ROLE = phrases(`out of character, ooc, back to reality, in real life,
+  back to|in the? real life|world, enough of that|this, drop the act, break character,
   stop|end|quit|enough|done with|of? the|this? roleplay|role-play|role|game|pretending|playing`);
 /** What follows them in the message is not claimed to be true. */
 export const SUPPOSING = phrases(`imagine|suppose|assume|assuming|supposing|hypothetically|riddle,
@@ -128,3 +137,10 @@ export const REACTING_WARMLY = phrases(`oh|wow|haha|lol|aw|aww|yeah|congrats|con
   that? sounds like? a? really|so? fun|great|lovely|amazing|awesome|nice|exciting,
   that is so|really? cool|awesome|amazing|exciting|wonderful`);
 export const AND_YOU = phrases("what|how about you|yourself");
+/** They say how to answer, and not what to do. */
+export const WAY_OF_ANSWERING =
+  phrases(`answer|reply|respond|speak|talk|write|spell in|with|using|without|like,
+  answer|reply|respond|speak|talk|write to? me in|with|using|without|like, use|avoid|be`);
+/** They stand for something said before. */
+export const POINTING_BACK = phrases("do it|so, that|those");
+export const TIRED_OF = phrases("i have really|completely|totally|rather? gone right? off");

@@ -120,3 +120,29 @@ export const TASK_MATTER = new Set([
     sheet email letter text word message homework assignment conversation chat version page link
     information info detail feedback favor favour follow-up key field form test section package`),
 ]);
+
+/** Lasting illnesses whose names have no telltale ending. */
+export const ILLNESSES =
+  wordSet(`cancer tumour tumor lymphoma melanoma myeloma sarcoma carcinoma glaucoma
+  lupus eczema gout hiv copd ibs pcos ptsd ocd autism dementia schizophrenia bipolar tinnitus vertigo
+  hypertension angina apnea apnoea palsy emphysema sciatica crohn parkinson alzheimer dyspraxia`);
+export const BODY_PARTS =
+  wordSet(`arm leg wrist ankle knee hip shoulder elbow foot hand finger thumb
+  toe rib collarbone nose jaw neck back spine skull pelvis tooth hamstring ligament tendon acl`);
+
+/** To go off one of these is to stray or to stop a treatment, and says nothing of taste. */
+export const NOT_TASTES =
+  wordSet(`topic track script course piste road grid plan budget schedule duty
+  sick work medication meds pill antidepressant insulin steroid statin`);
+
+/** A role that holds one of these belongs to a story or a rehearsal, where the user has a part too. */
+export const MAKE_BELIEVE =
+  wordSet(`character narrator villain hero wizard witch sorcerer mage knight
+  king queen prince princess lord emperor pirate captain dragon elf dwarf orc goblin vampire werewolf
+  ghost demon god alien robot android spy detective sheriff cowboy samurai ninja assassin thief guard
+  innkeeper bartender barkeep merchant shopkeeper waiter waitress butler genie oracle medieval fantasy
+  magical fictional kingdom castle tavern dungeon quest spaceship starship apocalypse scene
+  interviewer interviewing customer stranger officer receptionist`);
+
+/** What a person belongs to until they leave it. */
+export const AFFILIATIONS = wordSet("job company firm employer band army navy university college");

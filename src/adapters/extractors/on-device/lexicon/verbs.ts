@@ -113,3 +113,7 @@ export const FACTIVE = wordSet(
 
 /** What follows them is not claimed to be so. */
 export const UNREAL = wordSet("wish hope imagine pretend suppose dream doubt wonder maybe perhaps");
+
+export const INJURING = wordSet("break fracture sprain twist tear dislocate injure hurt");
+/** Even as a gerund, these name no activity. */
+export const EMPTY = wordSet("be have do get go come take put keep let see");
