@@ -14,7 +14,13 @@ import { rethrow } from "./domain/errors.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
 import type { ByteSource } from "./domain/ports/archive.ts";
 import { checked, INPUTS, Keys } from "./inputs.ts";
-import type { AuditOptions, BackupOptions, RestoreOptions, ScopesOptions } from "./options.ts";
+import type {
+  AuditOptions,
+  BackupOptions,
+  RepairOptions,
+  RestoreOptions,
+  ScopesOptions,
+} from "./options.ts";
 import { badCursor, DEFAULT_PAGE_SIZE, everyItem, type Page } from "./projections/browse/page.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
 import type { ScopeHost } from "./scope-access.ts";
@@ -132,11 +138,11 @@ export class Annals implements AsyncDisposable {
   }
 
   /** Rebuilds each damaged scope from a backup and its own sound events, and keeps the original. */
-  async repair(source: ByteSource, options: RestoreOptions): Promise<RepairReport> {
+  async repair(source: ByteSource, options: RepairOptions): Promise<RepairReport> {
     return repair(
       this.#host,
       checked(INPUTS.bytes, source, "source"),
-      checked(INPUTS.restore, options, "options"),
+      checked(INPUTS.repair, options, "options"),
     );
   }
 

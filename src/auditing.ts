@@ -79,14 +79,20 @@ export async function auditStream(
   const { store, breathe } = runtime.services;
   try {
     const log = await auditLog(store.log, stream, breathe);
-    await quarantine(store, stream, log.flaws[0]?.message);
+    await quarantine(store, stream, log.flaws);
     if (log.flaws.length > 0) return { ...log, unchecked: [] };
     // An unfinished scrub is due anyway, and until it is done the indexes differ from the log.
     await new Scrubber(store, stream).finish();
     return { ...log, ...(await auditProjections(store, stream, breathe)) };
   } catch (error) {
     if (!(error instanceof AnnalsError) || error.code !== "store_damaged") throw error;
-    return { events: 0, flaws: [{ code: "head_altered", message: error.message }], unchecked: [] };
+    const isHeadSound = await store.log.head(stream).then(Boolean, () => false);
+    const flaws = [
+      { code: isHeadSound ? "unreadable" : "head_altered", message: error.message } as const,
+    ];
+    // Without a sound head this cannot be noted, and nothing can be written anyway.
+    await quarantine(store, stream, flaws).catch(() => undefined);
+    return { events: 0, flaws, unchecked: [] };
   }
 }
 

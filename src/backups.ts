@@ -11,7 +11,7 @@ import { streamOf, type ScopeKeys } from "./domain/keys.ts";
 import type { ByteSource, Spool } from "./domain/ports/archive.ts";
 import { unique } from "./domain/values.ts";
 import { type CheckedPage, readLogFile, whileSound } from "./log-files.ts";
-import type { BackupOptions, RestoreOptions } from "./options.ts";
+import type { BackupOptions, RepairOptions, RestoreOptions } from "./options.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
 import { writeLog } from "./projections/browse/write-log.ts";
 import type { ScopeHost } from "./scope-access.ts";
@@ -107,11 +107,12 @@ export function restore(
 export function repair(
   host: ScopeHost,
   source: ByteSource,
-  options: RestoreOptions,
+  options: RepairOptions,
 ): Promise<RepairReport> {
   const { runtime } = host;
   return withVerified(host, source, options, async ({ streams, signal, tell }) => {
     const { store } = runtime.services;
+    const { acceptLoss = false } = options;
     const { problems } = await audit(runtime, {});
     const damaged = unique(
       problems.flatMap(({ code, stream }) =>
@@ -131,7 +132,7 @@ export function repair(
       const pages = streams.get(stream)?.pages ?? async function* () {};
       report.repaired.push({
         stream,
-        ...(await repairStream(runtime.services, stream, pages, signal)),
+        ...(await repairStream(runtime.services, stream, pages, { acceptLoss, signal })),
       });
       await runtime.unload(stream);
     }

@@ -106,6 +106,12 @@ const Signal = optional(
 );
 const Position = Schema.Int.check(Schema.isGreaterThanOrEqualTo(0));
 const Passphrase = Schema.String.check(Schema.isNonEmpty());
+const restoring = {
+  passphrase: Passphrase,
+  onProgress: callback<RestoreOptions["onProgress"]>(),
+  signal: Signal,
+  wait: optional(Flag),
+};
 const auditing = { scope: optional(Keys), head: optional(Schema.String) };
 
 const step = <Step>(...methods: string[]) =>
@@ -221,12 +227,8 @@ export const INPUTS = {
     scope: optional(Keys),
     workFactor: optional(Schema.Int.check(Schema.isBetween({ minimum: 10, maximum: 20 }))),
   }),
-  restore: Struct({
-    passphrase: Passphrase,
-    onProgress: callback<RestoreOptions["onProgress"]>(),
-    signal: Signal,
-    wait: optional(Flag),
-  }),
+  restore: Struct(restoring),
+  repair: Struct({ ...restoring, acceptLoss: optional(Flag) }),
   logFile: Struct({ passphrase: optional(Passphrase) }),
   auditLogFile: Struct({ ...auditing, passphrase: optional(Passphrase) }),
   bytes: satisfying<ByteSource>(

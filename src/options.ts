@@ -153,6 +153,12 @@ export type RestoreOptions = { readonly passphrase: string } & Optional<{
   wait: boolean;
 }>;
 
+export type RepairOptions = RestoreOptions &
+  Optional<{
+    /** Goes ahead even if some events are in neither the store nor the backup. */
+    acceptLoss: boolean;
+  }>;
+
 export type LogFileOptions = Optional<{
   /** For a backup. */
   passphrase: string;

@@ -10,6 +10,7 @@ import { checkMetadata, type Limits } from "./domain/limits.ts";
 import type { EventLog } from "./domain/ports/store.ts";
 import { typeTag } from "./domain/tags.ts";
 import type { Platform } from "./open.ts";
+import { assertTrusted } from "./projections/audit/quarantine.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
 import { recall, type Recalled, type Search } from "./projections/recall/recall.ts";
 import type { Coverage, ScopeProjections } from "./projections/scope-projections.ts";
@@ -75,7 +76,14 @@ export class ScopeAccess {
     return read(new ScopeReader(this.#log, this.stream, this.now)).catch(rethrow);
   }
 
-  search(search: Omit<Search, "now">): Promise<Recalled> {
+  /** For reads that say which memories are current. */
+  async readTrusted<T>(read: (reader: ScopeReader) => Promise<T>): Promise<T> {
+    await assertTrusted(this.host.runtime.services.store, this.stream);
+    return this.read(read);
+  }
+
+  async search(search: Omit<Search, "now">): Promise<Recalled> {
+    await assertTrusted(this.host.runtime.services.store, this.stream);
     checkMetadata(search.filter?.metadata, this.host.limits);
     const { now } = this;
     return this.#covered((projections) =>

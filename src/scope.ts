@@ -138,25 +138,25 @@ export class Scope {
 
   /** Open contradictions, newest first, each with its older side first. */
   async conflicts(): Promise<[Memory, Memory][]> {
-    return this.#access.read((reader) => reader.conflicts());
+    return this.#access.readTrusted((reader) => reader.conflicts());
   }
 
   /** With `latest`, follows corrections and updates to the newest version. */
   async get(id: string, options: { latest?: boolean } = {}): Promise<Memory | undefined> {
     const { latest = false } = checked(INPUTS.get, options, "options");
-    return this.#access.read((reader) => reader.get(checked(Name, id, "id"), latest));
+    return this.#access.readTrusted((reader) => reader.get(checked(Name, id, "id"), latest));
   }
 
   /** A memory's versions, oldest first. Empty once it is forgotten. */
   async history(id: string): Promise<Memory[]> {
-    return this.#access.read((reader) => reader.history(checked(Name, id, "id")));
+    return this.#access.readTrusted((reader) => reader.history(checked(Name, id, "id")));
   }
 
   /** Memories, newest first. */
   async list(options: ListOptions = {}): Promise<Page<Memory>> {
     const listing = checked(INPUTS.list, options, "options");
     checkMetadata(listing.filter?.metadata, this.#access.host.limits);
-    return this.#access.read((reader) => reader.list(listing));
+    return this.#access.readTrusted((reader) => reader.list(listing));
   }
 
   /** Conversations, most recently added first. */
@@ -235,7 +235,7 @@ export class Scope {
   async profile(options: { refresh?: boolean } = {}): Promise<Profile> {
     const { refresh } = checked(INPUTS.profile, options, "options");
     if (refresh) await refreshProfile(this.#access);
-    return this.#access.read((reader) => reader.profile());
+    return this.#access.readTrusted((reader) => reader.profile());
   }
 
   /** Summarises a conversation as it stands now. That also happens by itself, as it grows. */
@@ -245,7 +245,7 @@ export class Scope {
 
   /** The people and things that current memories mention, most mentioned first. */
   async entities(): Promise<Entity[]> {
-    return this.#access.read((reader) => reader.entities());
+    return this.#access.readTrusted((reader) => reader.entities());
   }
 
   /** Records what is on screen, never its contents. Memories show it among their `screens`. */

@@ -12,6 +12,7 @@ export type FlawCode =
   | "body_missing"
   | "not_erased"
   | "head_altered"
+  | "unreadable"
   | "lookup_altered"
   | "projection_altered"
   | "tail_missing"
@@ -31,6 +32,8 @@ export interface Checked {
   /** Nothing, if its envelope cannot be trusted. One whose body was altered has none. */
   readonly event: Event | undefined;
   readonly flaw: Flaw | undefined;
+  /** It follows from the envelope before it, so only that event's hash was damaged. */
+  readonly provesPrevious?: boolean;
 }
 
 /** Follows a stream from its start, and works out the head that its events add up to. */
@@ -45,9 +48,18 @@ export class ChainCheck {
 
   /** After a flaw it carries on from the event's own hash, so each flaw is named once. */
   see(stored: StoredEvent): Checked {
+    const provesPrevious =
+      this.#dueHash !== undefined && chain(this.#dueHash, stored.envelope) === stored.hash;
+    const checked = this.#check(stored, provesPrevious);
+    return provesPrevious ? { ...checked, provesPrevious } : checked;
+  }
+
+  #check(stored: StoredEvent, provesPrevious: boolean): Checked {
     const { seq, hash, envelope } = stored;
     const expected = this.head.seq + 1;
-    const isLinked = this.#follows(envelope, hash);
+    const due = chain(this.head.hash, envelope);
+    const isLinked = due === hash || provesPrevious;
+    this.#dueHash = isLinked ? undefined : due;
     const whole = Result.try(() => unseal(stored, seq));
     const event = Result.getOrElse(whole, () => envelopeAlone(stored));
     this.head = event ? afterEvent(this.head, event, hash) : { ...this.head, seq, hash };
@@ -68,13 +80,5 @@ export class ChainCheck {
     if (Result.isSuccess(whole)) return { event, flaw: undefined };
     const message = `Event ${seq} was altered: ${messageOf(whole.failure).replaceAll(/\s+/g, " ")}.`;
     return { event, flaw: { code: "body_altered", ...named, message } };
-  }
-
-  #follows(envelope: string, hash: string): boolean {
-    const due = chain(this.head.hash, envelope);
-    const isLinked =
-      due === hash || (this.#dueHash !== undefined && chain(this.#dueHash, envelope) === hash);
-    this.#dueHash = isLinked ? undefined : due;
-    return isLinked;
   }
 }

@@ -12,6 +12,7 @@ export type ErrorCode =
   | "file_unrecognised"
   | "file_damaged"
   | "wrong_passphrase"
+  | "repair_would_lose"
   | "embedder_unavailable"
   | "model_unavailable"
   | "model_reply_invalid"

@@ -28,7 +28,7 @@ const FAULTS: readonly Fault[] = [
     sign: /not a database|malformed|no such (?:table|column)|constraint failed|table \w+ already exists/,
     explain: (path) =>
       `${path} is damaged, or is not an Annals store. It has been left as it is; ` +
-      "put back a copy, or import an export into a new store.",
+      "put back a copy, or restore a backup into a new folder.",
   },
   {
     code: "store_unavailable",

@@ -119,8 +119,17 @@ export function supportedVersion(database: Database): number {
 
 const DERIVED_TABLES = { ...BLOB_TABLES, ...ROW_TABLES };
 
+const LOG_TABLES = ["streams", "events", "bodies", "tags", "erasures"].map(
+  (name) => `annals_${name}`,
+);
+
 export function isUpToDate(database: Database): boolean {
   const names = namesIn(database);
+  const lost =
+    names.has("annals_meta") &&
+    formatVersionOf(database) === FORMAT_VERSION &&
+    LOG_TABLES.find((name) => !names.has(name));
+  if (lost) throw new Error(`no such table: ${lost}`);
   return (
     formatVersionOf(database) === FORMAT_VERSION &&
     [...Object.keys(DERIVED_TABLES), ...Object.keys(VIEWS)].every((name) => names.has(name))

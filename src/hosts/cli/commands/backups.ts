@@ -47,9 +47,10 @@ export function addBackups(cli: Cli): void {
       examples: ["annals repair memory.age"],
     })
     .argument("<file>", "a backup")
-    .action((file: string) =>
+    .option("--accept-loss", "go ahead even if some events are in neither the store nor the backup")
+    .action((file: string, { acceptLoss }: { acceptLoss?: boolean }) =>
       withBackup(cli, "change", file, async ({ annals, output }, options) => {
-        const report = await annals.repair(file, options);
+        const report = await annals.repair(file, { ...options, acceptLoss });
         await output.result(report, () => repairLines(report));
         return failureOfAudit(report.problems);
       }),

@@ -23,7 +23,7 @@ export async function logOrBackup(path: string, io: Io) {
 export async function passphraseOfBackup(path: string, io: Io): Promise<string> {
   if ((await beginsAsBackup(path)) !== false) return askPassphrase(io);
   throw new Failure("file_unrecognised", `${path} is not a backup: it is not in the age format.`, {
-    advice: ['An export is read with "annals import".'],
+    advice: ['An export is read with "annals import", and a log file with "annals replay --file".'],
   });
 }
 
