@@ -1,6 +1,6 @@
 import { chain, seal, type Sealed, unseal } from "../domain/codec.ts";
 import type { Circumstances, Decider, Decision, Draft } from "../domain/commands/decision.ts";
-import { nameScope } from "../domain/commands/name-scope.ts";
+import { hasName, nameScope } from "../domain/commands/name-scope.ts";
 import { type Event, VERSION } from "../domain/events.ts";
 import { afterErasure, afterEvent, Erasure, type Head } from "../domain/head.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
@@ -49,8 +49,10 @@ export class Transaction {
     const erasure = erase ? await this.view.ask(erase) : new Erasure();
     if (erasure.seqs.length > 0) {
       this.#erased = this.#erased.concat(erasure.seqs);
-      this.#head = afterErasure(this.#head, erasure);
       this.view.assumeErased(erasure.seqs);
+      // Merged stores each bring a name, and an erasure may take only some of them.
+      const named = erasure.unnames ? await this.view.ask(hasName) : this.#head.named;
+      this.#head = { ...afterErasure(this.#head, erasure), named };
     }
     return this.view.ask((ledger) => reply(ledger, erasure));
   }

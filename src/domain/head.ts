@@ -92,10 +92,9 @@ export class Erasure {
   }
 }
 
-export const afterErasure = (head: Head, { tally, unnames }: Erasure): Head => ({
+export const afterErasure = (head: Head, { tally }: Erasure): Head => ({
   ...head,
   erasure: head.seq,
-  named: head.named && !unnames,
   messages: head.messages - tally.messages,
   memories: head.memories - tally.memories,
 });
