@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { build } from "esbuild";
 
 export interface Figure {
   what: string;
@@ -24,13 +25,21 @@ export function median(values: readonly number[]): number {
   return (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
 }
 
-/** Runs a script from this folder, and resolves to the JSON that it prints. */
+/**
+ * Runs a script from this folder, and resolves to the JSON that it prints. It is compiled first,
+ * because a TypeScript loader in the process would count towards its memory.
+ */
 export async function inOwnProcess<Result>(script: string, ...args: string[]): Promise<Result> {
-  const path = fileURLToPath(new URL(script, import.meta.url));
-  const { stdout } = await promisify(execFile)(process.execPath, [
-    ...process.execArgv,
-    path,
-    ...args,
-  ]);
+  const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+  const outfile = here(`../node_modules/.cache/annals-bench/${script}.mjs`);
+  await build({
+    entryPoints: [here(script)],
+    outfile,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+  });
+  const { stdout } = await promisify(execFile)(process.execPath, [outfile, ...args]);
   return JSON.parse(stdout);
 }

@@ -16,6 +16,13 @@ export function graft(
   const offset = head.seq - (staged?.head.seq ?? 0);
   if (offset !== (replaces ? 0 : after)) return false;
 
+  // With no events of its own to keep, the stream can be the staged one renamed, and no row moves.
+  const isRenamed = offset === 0 && staged !== undefined;
+  if (isRenamed) {
+    const old = database.column<number>("SELECT id FROM annals_streams WHERE name = ?", stream);
+    for (const id of old) remove(database, id);
+    database.run("UPDATE annals_streams SET name = ? WHERE id = ?", stream, staged.id);
+  }
   const [id] = database.column<number>(
     `INSERT INTO annals_streams (name, head) VALUES (?, ?)
      ON CONFLICT (name) DO UPDATE SET head = excluded.head RETURNING id`,
@@ -23,8 +30,8 @@ export function graft(
     JSON.stringify(head),
   ) as [number];
   markDue(database, stream);
-  if (replaces) empty(database, id);
-  if (staged) {
+  if (replaces && !isRenamed) empty(database, id);
+  if (staged && !isRenamed) {
     for (const table of ["annals_events", "annals_tags"]) {
       database.run(
         `UPDATE ${table} SET stream = ?, seq = seq + ? WHERE stream = ?`,
