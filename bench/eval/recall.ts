@@ -14,7 +14,7 @@ export async function evaluateRecall(path: string): Promise<void> {
   const chats = await readChats(path);
   const words = await answer(chats, { embedder: false });
   const hybrid = await answer(chats, {});
-  const slices = <K extends "chat" | "category">(key: K) =>
+  const slices = (key: "chat" | "category") =>
     [...new Set(hybrid.map((a) => a[key]))]
       .toSorted((a, b) => String(a).localeCompare(String(b)))
       .map((value) => [`  ${key} ${value}`, rowOf(hybrid.filter((a) => a[key] === value))]);

@@ -12,7 +12,7 @@ describe("context", () => {
     ["Hindi", (n) => `Garden ${n}: दक्षिणी दीवार के पास टमाटर को हफ़्ते में दो बार पानी चाहिए`],
     ["identifiers", (n) => `Garden ${n}: ${crypto.randomUUID()} ${btoa(crypto.randomUUID())}`],
     ["emoji", (n) => `Garden ${n}: 🍅🧑‍🌾💧🌞🪴🐌`],
-  ])("fits 500 tokens with whole memories, out of 800 in %s", async (_, textOf) => {
+  ])("fits 500 tokens with whole memories, out of 800 in %s", async (_name, textOf) => {
     const { ana } = await open();
     const texts = Array.from({ length: 800 }, (_, n) => textOf(n));
     await Promise.all(texts.map((text) => ana.remember(text)));
