@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { openAnnals } from "../src/index.ts";
 
-/** Distilling it all takes many minutes. Its memory use levels off well within this. */
+/** Distilling it all takes many minutes, so only its start is measured. */
 const DISTILLING_MS = 45_000;
 
 const [file = "", store] = process.argv.slice(2);
