@@ -9,12 +9,14 @@ export default defineConfig({
         test: {
           name: "quick",
           include: ["test/**/*.test.ts", "property-tests/**/*.test.ts"],
-          exclude: ["test/full/**"],
+          exclude: ["test/full/**", "test/browser/**"],
           ...minutes(2),
         },
       },
       // Needs the real model, Deno or the package registry.
       { test: { name: "full", include: ["test/full/**/*.test.ts"], ...minutes(8) } },
+      // Needs Chromium.
+      { test: { name: "browser", include: ["test/browser/**/*.test.ts"], ...minutes(4) } },
     ],
   },
 });

@@ -16,6 +16,13 @@ export interface Embedder {
   embed(texts: string[], options: EmbedOptions): Promise<Float32Array[]>;
 }
 
+/** An embedder that the engine opened, and so closes. */
+export interface OwnEmbedder extends Embedder {
+  /** Whether its model is loaded. If not, this starts loading it. */
+  warmUp?(): boolean;
+  close(): Promise<void>;
+}
+
 export interface EmbedOptions {
   /** A person is waiting for a `query`; a `document` is background work. */
   readonly purpose: "query" | "document";

@@ -124,6 +124,14 @@ export interface Summariser {
   conversation(conversation: Transcript, options: StepOptions): Promise<string>;
 }
 
+/** The three steps as they run with no language model. */
+export interface OnDeviceSteps {
+  readonly extractor: Extractor;
+  readonly judge: Judge;
+  readonly summariser: Summariser;
+  close(): Promise<void>;
+}
+
 export interface ProposedLine {
   readonly text: string;
   /** Indexes into `memories`. */

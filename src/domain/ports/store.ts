@@ -5,6 +5,7 @@
  */
 import type { StoredEvent } from "../codec.ts";
 import type { Head } from "../head.ts";
+import type { SqlRow, SqlValue } from "./recent.ts";
 import type { TableChanges, TableRows } from "./tables.ts";
 
 export interface Store {
@@ -16,7 +17,18 @@ export interface Store {
   migrate(): Promise<void>;
   /** Copies the whole store aside, as it is, and resolves to where. A repair needs it. */
   keepCopy?(): Promise<string>;
+  /** In a store with tables: runs one statement that cannot write. */
+  sql?(query: string, parameters: readonly SqlValue[]): Promise<SqlRow[]>;
+  /** In a store that lives on sufferance: how much room it has, and whether it may be evicted. */
+  room?(): Promise<Room>;
   close(): Promise<void>;
+}
+
+export interface Room {
+  /** Whether the browser has promised not to evict the store. */
+  persistent: boolean;
+  usedBytes?: number;
+  quotaBytes?: number;
 }
 
 export interface EventLog {
@@ -117,6 +129,9 @@ export interface StreamPage {
 
 /** Holds each projection of each stream: one checkpoint, and named blobs. */
 export interface BlobStore {
+  /** For a store that is used on a page's main thread: segments are not merged beyond this size. */
+  readonly batchBytes?: number;
+
   checkpoint(stream: string, projection: string): Promise<string | undefined>;
   projections(stream: string): Promise<string[]>;
   get(stream: string, projection: string, name: string): Promise<Uint8Array | undefined>;
