@@ -1,5 +1,7 @@
 import type { ReceiptRow } from "./tables.ts";
 
+export type { RecentDatabase } from "./recent-database.ts";
+
 export type SqlValue = string | number | boolean | null;
 
 export type SqlRow = Record<string, unknown>;
@@ -15,6 +17,8 @@ export interface RecentStatus {
 export interface Receipt extends ReceiptRow {
   readonly job?: string | undefined;
   readonly outcome?: string | undefined;
+  /** The kind of the first link that the event made. */
+  readonly link?: string | undefined;
 }
 
 /** How near a query is to each event of a stretch, by the event's nearest passage. */

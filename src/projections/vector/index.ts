@@ -1,20 +1,25 @@
 import type { Head, Tally } from "../../domain/head.ts";
+import type { Nearness, Recent } from "../../domain/ports/recent.ts";
 import type { Store } from "../../domain/ports/store.ts";
 import { type Checkpoint, gapsIn, joined, type Projection, type Stretch } from "../checkpoint.ts";
 import { inTurn } from "../in-turn.ts";
 import { type SegmentBuilder, SegmentSet } from "../segments/segment-set.ts";
 import { sumTallies } from "../segments/segment.ts";
 import type { Encoder } from "./encoder.ts";
-import { type Similarities, VectorMatrix } from "./matrix.ts";
+import { noSimilarities, type Similarities, VectorMatrix } from "./matrix.ts";
 import { buildVectorSegment, vectorFormat, type VectorSegment, widthOf } from "./segment.ts";
 
 /** Embedding is slow, so steps are small: little is lost when one is interrupted. */
 const PAGE = { limit: 128, maxLength: 48 * 2 ** 10 } as const;
+/** Segments of this size in all load in a few tens of milliseconds. */
+const QUICK_LOAD_BYTES = 2 * 2 ** 20;
 
 /** Finds a scope's messages and memories by their meaning, in one embedder's space. */
 export class VectorIndex implements Projection {
   readonly name: string;
+  readonly #stream: string;
   readonly #encoder: Encoder;
+  readonly #recent: Recent | undefined;
   readonly #set: SegmentSet<VectorSegment>;
   readonly #inTurn = inTurn();
   /** Of two builds at once, one would lose its commit and be embedded again. */
@@ -28,11 +33,16 @@ export class VectorIndex implements Projection {
   /** What the matrix holds. A merge moves rows between segments, and need not be loaded again. */
   #loaded: readonly Stretch[] = [];
   #erasure = 0;
-  #checkpoint: Checkpoint | undefined;
+  /** The latest checkpoint that was read, and the latest that was loaded whole. */
+  #latest: Checkpoint | undefined;
+  #whole: Checkpoint | undefined;
+  #warming: Promise<unknown> | undefined;
 
-  constructor(store: Store, stream: string, encoder: Encoder) {
+  constructor(store: Store, stream: string, encoder: Encoder, recent?: Recent) {
     this.name = encoder.space;
+    this.#stream = stream;
     this.#encoder = encoder;
+    this.#recent = recent;
     this.#set = new SegmentSet(store, stream, this.name, vectorFormat);
   }
 
@@ -46,20 +56,35 @@ export class VectorIndex implements Projection {
   }
 
   async indexed(): Promise<Tally> {
-    return sumTallies(this.#set.soundParts(await this.#set.checkpoint()));
+    return sumTallies(this.#set.soundParts(await this.#checkpoint()));
+  }
+
+  /** Whether a search would have little to load. If not, the loading starts in the background. */
+  warmUp(): boolean {
+    if (this.#latest && this.#bytesToLoad(this.#latest) <= QUICK_LOAD_BYTES) return true;
+    this.#warming ??= this.#inTurn(() => this.#load())
+      // The search that needs them meets the same fault, and reports it.
+      .catch(() => undefined)
+      .finally(() => (this.#warming = undefined));
+    return false;
   }
 
   /** Resolves to nothing, without waking the embedder, while there are no vectors to compare. */
   async search(query: string): Promise<Similarities | undefined> {
     const { messages, memories } = await this.indexed();
     if (messages + memories === 0) return undefined;
+    const recent = this.#recent?.status().state === "ready" ? this.#recent : undefined;
     const [vector] = await Promise.all([
       this.#encoder.query(query),
-      this.#inTurn(() => this.#load()),
+      // What to load is not known until the recent window has said what it covers.
+      recent ? undefined : this.#inTurn(() => this.#load()),
     ]);
-    return this.#inTurn(async () =>
-      this.#matrix?.compare(vector, (this.#checkpoint?.head.seq ?? 0) + 1),
-    );
+    const nearness = await recent?.nearness(this.#stream, this.name, vector);
+    return this.#inTurn(async () => {
+      if (recent) await this.#load(nearness);
+      const older = this.#matrix?.compare(vector, this.#slots);
+      return nearness ? overlaid(older ?? noSimilarities(this.#slots), nearness) : older;
+    });
   }
 
   /** By the stored vector of an event. Resolves to nothing if it has none yet. */
@@ -67,23 +92,40 @@ export class VectorIndex implements Projection {
     return this.#inTurn(async () => {
       await this.#load();
       const vector = this.#matrix?.vectorOf(seq);
-      return vector && this.#matrix?.compare(vector, (this.#checkpoint?.head.seq ?? 0) + 1);
+      return vector && this.#matrix?.compare(vector, this.#slots);
     });
   }
 
-  async #load(): Promise<void> {
+  get #slots(): number {
+    return (this.#latest?.head.seq ?? 0) + 1;
+  }
+
+  async #checkpoint(): Promise<Checkpoint> {
+    return (this.#latest = await this.#set.checkpoint());
+  }
+
+  #bytesToLoad(checkpoint: Checkpoint): number {
+    const loaded = checkpoint.erasure === this.#erasure ? this.#loaded : [];
+    return this.#set
+      .soundParts(checkpoint)
+      .reduce((sum, part) => sum + (gapsIn(loaded, part).length > 0 ? part.bytes : 0), 0);
+  }
+
+  /** Segments that hold nothing new outside `except` are left where they are. */
+  async #load(except?: Stretch): Promise<void> {
     for (;;) {
-      const checkpoint = await this.#set.checkpoint();
-      if (checkpoint === this.#checkpoint || (await this.#loadFrom(checkpoint))) return;
+      const checkpoint = await this.#checkpoint();
+      if (checkpoint === this.#whole || (await this.#loadFrom(checkpoint, except))) return;
     }
   }
 
-  async #loadFrom(checkpoint: Checkpoint): Promise<boolean> {
+  async #loadFrom(checkpoint: Checkpoint, except: Stretch | undefined): Promise<boolean> {
     if (checkpoint.erasure !== this.#erasure) {
       [this.#matrix, this.#loaded, this.#erasure] = [undefined, [], checkpoint.erasure];
     }
     const parts = this.#set.soundParts(checkpoint);
     for (const part of parts) {
+      if (except && gapsIn([...this.#loaded, except], part).length === 0) continue;
       const missing = gapsIn(this.#loaded, part);
       if (missing.length === 0) continue;
       const segment = await this.#set.load(part);
@@ -96,7 +138,15 @@ export class VectorIndex implements Projection {
       }
       this.#loaded = joined([...this.#loaded, part]);
     }
-    this.#checkpoint = checkpoint;
+    this.#whole = except ? undefined : checkpoint;
     return true;
   }
+}
+
+function overlaid(similarities: Similarities, { rows }: Nearness): Similarities {
+  for (const { seq, passage, cosine } of rows) {
+    similarities.cosines[seq] = cosine;
+    similarities.passages[seq] = passage;
+  }
+  return similarities;
 }

@@ -6,6 +6,8 @@ const WASM_PAGE_BYTES = 65_536;
 const BLOCK_ROWS = 4096;
 /** Small enough that a dot product of 8,192 dimensions fits in 32 bits. */
 const QUERY_RANGE = 2047;
+/** Growing can set off a garbage collection, so memory doubles, by at most this much at a time. */
+const MAX_SPARE_BYTES = 16 * 2 ** 20;
 
 type Scan = (row: number, count: number, width: number, out: number) => void;
 
@@ -17,6 +19,17 @@ export interface Similarities {
   readonly cosines: Float32Array;
   /** Which of its passages that is. */
   readonly passages: Uint16Array;
+}
+
+export const noSimilarities = (slots: number): Similarities => ({
+  cosines: new Float32Array(slots).fill(NaN),
+  passages: new Uint16Array(slots),
+});
+
+/** A row's cosine is the dot product of its codes with these, times both scales. */
+export function quantiseQuery(query: Float32Array): { codes: Int16Array; scale: number } {
+  const codes = new Int16Array(paddedWidth(query.length));
+  return { codes, scale: quantise(query, QUERY_RANGE, codes) };
 }
 
 /** Vectors in WebAssembly memory, which holds the query, a block of products, then every row. */
@@ -40,7 +53,8 @@ export class VectorMatrix {
     if (widthOf(segment) !== this.#width) throw widthChanged();
     const codes = segment.codes.subarray(start * this.#width, end * this.#width);
     const missing = this.#end + codes.length - this.#memory.buffer.byteLength;
-    if (missing > 0) this.#memory.grow(Math.ceil(missing / WASM_PAGE_BYTES));
+    const spare = Math.min(this.#end, MAX_SPARE_BYTES);
+    if (missing > 0) this.#memory.grow(Math.ceil((missing + spare) / WASM_PAGE_BYTES));
     new Int8Array(this.#memory.buffer).set(codes, this.#end);
     this.#runs.push({
       seqs: segment.seqs.slice(start, end),
@@ -64,10 +78,10 @@ export class VectorMatrix {
     const width = this.#width;
     if (paddedWidth(query.length) !== width) throw widthChanged();
     const { buffer } = this.#memory;
-    const queryScale = quantise(query, QUERY_RANGE, new Int16Array(buffer, 0, width).fill(0));
+    const { codes, scale: queryScale } = quantiseQuery(query);
+    new Int16Array(buffer).set(codes);
     const products = new Int32Array(buffer, 2 * width, BLOCK_ROWS);
-    const cosines = new Float32Array(slots).fill(NaN);
-    const passages = new Uint16Array(slots);
+    const { cosines, passages } = noSimilarities(slots);
 
     for (const { seqs, scales, address } of this.#runs) {
       let passage = 0;
