@@ -10,9 +10,10 @@ import {
   type RestoreReport,
 } from "./backups.ts";
 import type { Forgotten } from "./domain/commands/forget.ts";
-import { rethrow } from "./domain/errors.ts";
+import { AnnalsError, rethrow } from "./domain/errors.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
 import type { ByteSource } from "./domain/ports/archive.ts";
+import type { SqlRow, SqlValue } from "./domain/ports/recent.ts";
 import { checked, INPUTS, Keys } from "./inputs.ts";
 import type {
   AuditOptions,
@@ -25,6 +26,7 @@ import { badCursor, DEFAULT_PAGE_SIZE, everyItem, type Page } from "./projection
 import { ScopeReader } from "./projections/browse/reader.ts";
 import type { ScopeHost } from "./scope-access.ts";
 import { Scope } from "./scope.ts";
+import { type Status, statusOf } from "./status.ts";
 import type { Listener, Subscriptions } from "./subscriptions.ts";
 
 /** An open engine. Get one from `openAnnals`. */
@@ -94,6 +96,28 @@ export class Annals implements AsyncDisposable {
   /** Resolves when all background work that is due has finished or failed. `coverage` says which. */
   async idle(): Promise<void> {
     await this.#runtime.idle().catch(rethrow);
+  }
+
+  /**
+   * Runs one read-only statement over the store's tables, which docs/sql.md lists.
+   *
+   * @example
+   * await annals.sql("SELECT type, count(*) AS n FROM receipts WHERE origin = $1 GROUP BY type", ["host"]);
+   */
+  async sql(query: string, parameters: readonly SqlValue[] = []): Promise<SqlRow[]> {
+    const { store, recent = store } = this.#runtime.services;
+    if (!recent.sql) throw new AnnalsError("unsupported", "This store has no SQL tables.");
+    return recent
+      .sql(
+        checked(INPUTS.query, query, "query"),
+        checked(INPUTS.parameters, parameters, "parameters"),
+      )
+      .catch(rethrow);
+  }
+
+  /** In a browser: whether this tab leads, and whether the browser has promised to keep the store. */
+  async status(): Promise<Status> {
+    return statusOf(this.#runtime.services).catch(rethrow);
   }
 
   /** Follows new events in every scope, until the returned function is called. */

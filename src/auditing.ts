@@ -82,7 +82,7 @@ export async function auditStream(
     await quarantine(store, stream, log.flaws);
     if (log.flaws.length > 0) return { ...log, unchecked: [] };
     // An unfinished scrub is due anyway, and until it is done the indexes differ from the log.
-    await new Scrubber(store, stream).finish();
+    await new Scrubber(store, stream, runtime.services.recent).finish();
     return { ...log, ...(await auditProjections(store, stream, breathe)) };
   } catch (error) {
     if (!(error instanceof AnnalsError) || error.code !== "store_damaged") throw error;

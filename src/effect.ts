@@ -25,7 +25,7 @@ export interface AnnalsScope extends Lifted<Plain.Scope> {
 
 export interface AnnalsService extends Pick<
   Lifted<Plain.Annals>,
-  "scopes" | "forgetScopes" | "idle" | "rebuild" | "audit" | "restore" | "repair"
+  "scopes" | "forgetScopes" | "idle" | "rebuild" | "audit" | "restore" | "repair" | "sql" | "status"
 > {
   /** Keys that are not valid fail the first operation on the scope. */
   scope(keys: Plain.ScopeKeys): AnnalsScope;
@@ -62,6 +62,8 @@ const serviceOf = (annals: Plain.Annals): AnnalsService => ({
   scopes: (options) => attempt(() => annals.scopes(options)),
   forgetScopes: (match) => attempt(() => annals.forgetScopes(match)),
   idle: () => attempt(() => annals.idle()),
+  sql: (...args) => attempt(() => annals.sql(...args)),
+  status: () => attempt(() => annals.status()),
   rebuild: () => attempt(() => annals.rebuild()),
   audit: (options) => attempt(() => annals.audit(options)),
   log: (options) => bytesOf(() => annals.log(options)),
@@ -88,6 +90,8 @@ const scopeOf = (scope: () => Plain.Scope): AnnalsScope => ({
   get: (...args) => attempt(() => scope().get(...args)),
   history: (...args) => attempt(() => scope().history(...args)),
   list: (...args) => attempt(() => scope().list(...args)),
+  timeline: (...args) => attempt(() => scope().timeline(...args)),
+  activity: (...args) => attempt(() => scope().activity(...args)),
   conversations: (...args) => attempt(() => scope().conversations(...args)),
   conversation: (...args) => attempt(() => scope().conversation(...args)),
   events: (...args) => attempt(() => scope().events(...args)),

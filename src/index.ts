@@ -1,7 +1,7 @@
 import type { Annals } from "./annals.ts";
 import type { Audit } from "./auditing.ts";
 import type { ByteSource } from "./domain/ports/archive.ts";
-import { nodePlatform } from "./node-platform.ts";
+import { platform } from "./node-platform.ts";
 import { auditLogOn, openLogOn } from "./offline.ts";
 import { openOn } from "./open.ts";
 import type { AuditOptions, LogFileOptions, OpenOptions } from "./options.ts";
@@ -16,8 +16,7 @@ import type { AuditOptions, LogFileOptions, OpenOptions } from "./options.ts";
  * const { text } = await ana.context("Where should I go running?");
  * await annals.close();
  */
-export const openAnnals = (options: OpenOptions = {}): Promise<Annals> =>
-  openOn(nodePlatform, options);
+export const openAnnals = (options: OpenOptions = {}): Promise<Annals> => openOn(platform, options);
 
 /**
  * Opens a log file or a backup in memory, to read and replay with no store. Nothing done to it is kept.
@@ -27,13 +26,13 @@ export const openAnnals = (options: OpenOptions = {}): Promise<Annals> =>
  * const { memories } = await annals.scope({ user: "ana" }).replay({ seq: 120 });
  */
 export const openLog = (source: ByteSource, options: LogFileOptions = {}): Promise<Annals> =>
-  openLogOn(nodePlatform, source, options);
+  openLogOn(platform, source, options);
 
 /** Audits a log file or a backup, with no store. */
 export const auditLog = (
   source: ByteSource,
   options: LogFileOptions & AuditOptions = {},
-): Promise<Audit> => auditLogOn(nodePlatform, source, options);
+): Promise<Audit> => auditLogOn(platform, source, options);
 
 export { memoryStore } from "./adapters/stores/memory.ts";
 export { AnnalsError, type ErrorCode } from "./domain/errors.ts";
@@ -54,11 +53,14 @@ export type { Clock } from "./domain/ports/clock.ts";
 export type { DownloadProgress, Embedder } from "./domain/ports/embedder.ts";
 export type { ImportProblem, ImportSource } from "./domain/ports/importer.ts";
 export type * from "./domain/ports/learning.ts";
-export type { Store } from "./domain/ports/store.ts";
+export type { RecentStatus, SqlRow, SqlValue } from "./domain/ports/recent.ts";
+export type { Room, Store } from "./domain/ports/store.ts";
 export type { Screen } from "./domain/screens.ts";
 export type { ImportProgress, ImportReport } from "./importing/report.ts";
 export type { FailedJob, Jobs } from "./jobs.ts";
 export type * from "./options.ts";
+export type { Timeline, TimelineOptions } from "./projections/archive/index.ts";
+export type { ActivityEntry } from "./projections/browse/activity.ts";
 export type { Page, Paging } from "./projections/browse/page.ts";
 export type {
   ConversationInfo,
@@ -71,4 +73,5 @@ export type { Hit, MemoryHit, PassageHit } from "./projections/recall/gate.ts";
 export type { Recalled } from "./projections/recall/recall.ts";
 export type { Coverage, Progress } from "./projections/scope-projections.ts";
 export type { Context, Observed, Scope } from "./scope.ts";
+export type { Status } from "./status.ts";
 export type { LogEvent } from "./subscriptions.ts";

@@ -151,6 +151,7 @@ export const INPUTS = {
     judge: step<Judge>("judge"),
     summariser: step<Summariser>("profile", "conversation"),
     spokenErasure: optional(Flag),
+    recentEvents: optional(Count),
     onDownload: callback<OpenOptions["onDownload"]>(),
     clock: optional(
       satisfying<Clock>("{ now(): Date }", (value) => has(value, "now", Predicate.isFunction)),
@@ -190,6 +191,7 @@ export const INPUTS = {
     filter: Filter,
   }),
   paging: Struct(paging),
+  timeline: Struct({ ...paging, asOf: optional(Time), until: optional(Time), filter: Filter }),
   recall: Struct({
     limit: optional(Count),
     only: optional(Literals(["memories", "passages"])),
@@ -248,6 +250,8 @@ export const INPUTS = {
   }),
   export: Struct({ format: optional(Literals(["jsonl", "markdown"])) }),
   scopes: Struct({ ...paging, match: optional(SomeKeys) }),
+  query: Schema.String.check(notBlank),
+  parameters: List(Schema.Union([Schema.String, Schema.Finite, Flag, Schema.Null])),
   listener: satisfying<() => void>("a function", Predicate.isFunction),
 };
 

@@ -95,7 +95,7 @@ export async function retryJobs(access: ScopeAccess): Promise<void> {
   for (const { kind, key, subject } of failures.toSorted((a, b) => a.subject.seq - b.subject.seq)) {
     if (kind === "distil" || kind === "judge") learner.requeue(key, subject);
   }
-  await runtime.work(access.stream, async () => false).catch(rethrow);
+  await runtime.workHere(access.stream, async () => false).catch(rethrow);
   // One that fails again is recorded, and reported with the rest.
   for (const { kind, subject } of summariser ? failures : []) {
     if (kind === "consolidate") await onDemand(access, (...tools) => consolidate(...tools, true));

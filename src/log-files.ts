@@ -7,7 +7,7 @@ import { isKnown } from "./domain/events.ts";
 import type { Head } from "./domain/head.ts";
 import { LogFileReader, type LoggedEvent } from "./domain/log-file.ts";
 import type { ByteSource } from "./domain/ports/archive.ts";
-import type { Platform } from "./open.ts";
+import type { Platform } from "./platform.ts";
 import { LostBodies } from "./projections/audit/lost-bodies.ts";
 import { PAGE } from "./projections/log-view.ts";
 import { streamOfBytes } from "./streams.ts";

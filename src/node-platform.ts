@@ -5,28 +5,33 @@ import { setImmediate } from "node:timers/promises";
 import envPaths from "env-paths";
 import { nodeSpool } from "./adapters/backups/node-spool.ts";
 import { DEFAULT_MODEL, onDeviceEmbedder } from "./adapters/embedders/on-device.ts";
+import { onDeviceExtractor } from "./adapters/extractors/on-device/index.ts";
+import { onDeviceJudge } from "./adapters/judges/on-device/index.ts";
 import { openSqliteStore } from "./adapters/stores/sqlite/index.ts";
-import { AnnalsError } from "./domain/errors.ts";
+import { onDeviceSummariser } from "./adapters/summarisers/on-device.ts";
 import { defined } from "./domain/values.ts";
-import type { Platform } from "./open.ts";
+import { type Platform, schemeOf, unknownStore } from "./platform.ts";
 
 /** A longer wait is for a retry or a tidy-up, which is no reason for a program to stay alive. */
 const KEEPS_ALIVE_MS = 1000;
 
 export const defaultStoreFolder = (): string => envPaths("annals", { suffix: "" }).data;
 
-export const nodePlatform: Platform = {
+export const platform: Platform = {
   async openStore(location = defaultStoreFolder()) {
-    // Only the scheme is named: the rest of a URL may hold a password.
-    const scheme = /^([a-z][a-z\d+.-]+):\/\//i.exec(location)?.[1];
-    if (scheme === undefined) return openSqliteStore(location);
-    throw new AnnalsError(
-      "invalid_input",
-      `There is no store for ${scheme}:// addresses. Give a folder, ":memory:" or a store adapter.`,
-    );
+    const scheme = schemeOf(location);
+    if (scheme !== undefined) throw unknownStore(scheme, "a folder");
+    return { store: await openSqliteStore(location) };
   },
 
   embedder: (model = DEFAULT_MODEL, onDownload) => onDeviceEmbedder(defined({ model, onDownload })),
+
+  steps: () => ({
+    extractor: onDeviceExtractor(),
+    judge: onDeviceJudge(),
+    summariser: onDeviceSummariser(),
+    close: async () => undefined,
+  }),
 
   // Loaded on first use: most programs never import anything.
   async *importer(sources, options) {
@@ -50,4 +55,6 @@ export const nodePlatform: Platform = {
   },
 
   breathe: () => setImmediate(),
+
+  answersEarly: false,
 };

@@ -11,8 +11,9 @@ import type { EventLog, Store } from "./domain/ports/store.ts";
 import { tagsOf, typeTag } from "./domain/tags.ts";
 import { checked, INPUTS } from "./inputs.ts";
 import { readLogFile } from "./log-files.ts";
-import { openOn, type Platform } from "./open.ts";
+import { openOn } from "./open.ts";
 import type { AuditOptions, LogFileOptions } from "./options.ts";
+import type { Platform } from "./platform.ts";
 import { LogView } from "./projections/log-view.ts";
 
 export async function openLogOn(

@@ -1,76 +1,88 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Resources } from "./actors/engine.ts";
+import { startRecent } from "./actors/recent/index.ts";
 import { Runtime, type Timers } from "./actors/runtime.ts";
+import { TabLeadership } from "./actors/tabs/leadership.ts";
 import { memoryStore } from "./adapters/stores/memory.ts";
 import { Annals } from "./annals.ts";
 import { DEFAULT_LIMITS } from "./domain/limits.ts";
-import type { Spool } from "./domain/ports/archive.ts";
 import type { Clock } from "./domain/ports/clock.ts";
-import type { Embedder } from "./domain/ports/embedder.ts";
-import type { Importer } from "./domain/ports/importer.ts";
-import type { Store } from "./domain/ports/store.ts";
 import { defined } from "./domain/values.ts";
 import { checked, INPUTS } from "./inputs.ts";
 import type { OpenOptions } from "./options.ts";
+import type { OpenStore, Platform } from "./platform.ts";
 import { Encoder } from "./projections/vector/encoder.ts";
 import { learningFrom } from "./steps.ts";
 import { Subscriptions } from "./subscriptions.ts";
 
-/** All that differs between the runtimes that Annals works in. */
-export interface Platform {
-  /** With no location, the platform's default. */
-  openStore(location: string | undefined): Promise<Store>;
-  /** With no model, the default one. Loads nothing until it is used. */
-  embedder(
-    model: string | undefined,
-    onDownload: OpenOptions["onDownload"],
-  ): Embedder & { close(): Promise<void> };
-  readonly importer: Importer;
-  readFile(path: string): AsyncIterable<Uint8Array>;
-  spool(): Promise<Spool>;
-  readonly timers: Timers;
-  breathe(this: void): Promise<void>;
-}
+const DEFAULT_RECENT_EVENTS = 5000;
 
 export async function openOn(platform: Platform, given: OpenOptions): Promise<Annals> {
   const options = checked(INPUTS.open, given, "options");
   const clock = options.clock ?? { now: () => new Date() };
+  const timers = hasTimers(clock) ? clock : platform.timers;
   const limits = { ...DEFAULT_LIMITS, ...defined(options.limits ?? {}) };
   const subscriptions = new Subscriptions();
+  const { breathe } = platform;
+  const newId = randomIds();
+  let leadership: TabLeadership | undefined;
 
   const acquire = async (): Promise<Resources> => {
-    const { embedder: choice } = options;
+    const { embedder: choice, recentEvents: maxEvents = DEFAULT_RECENT_EVENTS } = options;
     const onDevice =
       choice === false || typeof choice === "object"
         ? undefined
         : platform.embedder(choice, options.onDownload);
     const embedder = typeof choice === "object" ? choice : onDevice;
+    const encoder = embedder && new Encoder(embedder, onDevice?.warmUp?.bind(onDevice));
+    const steps = platform.steps();
     // Last, so that nothing can fail while it is open and has no one to close it.
-    const store =
-      typeof options.store === "object"
-        ? options.store
-        : options.store === ":memory:"
-          ? memoryStore()
-          : await platform.openStore(options.store);
+    const { store, shared } = await storeOf(platform, options.store);
+    // Other tabs live in real time, whatever this engine's clock says.
+    leadership = shared && new TabLeadership(shared.tabs, platform.timers, newId);
+    const recent =
+      shared &&
+      leadership &&
+      startRecent({
+        store,
+        encoder,
+        leadership,
+        database: shared.database,
+        maxEvents,
+        timers: platform.timers,
+        breathe,
+      });
     return {
       services: {
         store,
-        encoder: embedder && new Encoder(embedder),
-        learning: learningFrom(options, limits),
+        encoder,
+        leadership,
+        recent,
+        answersEarly: platform.answersEarly,
+        learning: learningFrom(options, steps, limits),
         clock,
-        newId: randomIds(),
-        breathe: platform.breathe,
+        newId,
+        breathe,
         publish: (stream, keys, events) => subscriptions.publish(stream, keys, events),
         announce: (stream, written) => subscriptions.announce(store.log, stream, written),
       },
       async release() {
-        await Promise.all([onDevice?.close(), store.close()]);
+        leadership?.resign();
+        // The next leader must find the database free.
+        await recent?.close().finally(() => leadership?.close());
+        await Promise.all([onDevice?.close(), steps.close(), store.close()]);
       },
     };
   };
 
-  const runtime = await Runtime.start(acquire, hasTimers(clock) ? clock : platform.timers);
+  const runtime = await Runtime.start(acquire, timers);
+  leadership?.start();
   return new Annals({ runtime, limits, platform }, subscriptions);
+}
+
+async function storeOf(platform: Platform, choice: OpenOptions["store"]): Promise<OpenStore> {
+  if (typeof choice === "object") return { store: choice };
+  return choice === ":memory:" ? { store: memoryStore() } : platform.openStore(choice);
 }
 
 const hasTimers = (clock: Clock): clock is Clock & Timers =>

@@ -15,7 +15,10 @@ import type { Paging } from "./projections/browse/page.ts";
 type Optional<T> = { readonly [K in keyof T]?: T[K] | undefined };
 
 export type OpenOptions = Optional<{
-  /** A folder, `":memory:"` or an adapter. The default is the user's data directory. */
+  /**
+   * A folder, `"idb://name"` in a browser, `":memory:"` or an adapter. The default is the user's
+   * data directory, or `"idb://annals"`.
+   */
   store: string | Store;
   /** A model's name or folder, your own embedder, or `false` to recall by words alone. */
   embedder: false | string | Embedder;
@@ -31,6 +34,8 @@ export type OpenOptions = Optional<{
   summariser: false | Summariser;
   /** Whether "forget that…" erases. The default is true. */
   spokenErasure: boolean;
+  /** In a browser, how many of the newest events the SQL database holds. The default is 5,000. */
+  recentEvents: number;
   clock: Clock;
   limits: Optional<Limits>;
 }>;

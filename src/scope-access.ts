@@ -9,7 +9,8 @@ import { type ScopeKeys, streamOf } from "./domain/keys.ts";
 import { checkMetadata, type Limits } from "./domain/limits.ts";
 import type { EventLog } from "./domain/ports/store.ts";
 import { typeTag } from "./domain/tags.ts";
-import type { Platform } from "./open.ts";
+import type { Platform } from "./platform.ts";
+import type { Archive } from "./projections/archive/index.ts";
 import { assertTrusted } from "./projections/audit/quarantine.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
 import { recall, type Recalled, type Search } from "./projections/recall/recall.ts";
@@ -34,6 +35,7 @@ export class ScopeAccess {
     this.host = host;
     this.stream = streamOf(keys);
     this.#keys = keys;
+    host.runtime.expect(this.stream);
   }
 
   get now(): number {
@@ -82,12 +84,19 @@ export class ScopeAccess {
     return this.read(read);
   }
 
-  async search(search: Omit<Search, "now">): Promise<Recalled> {
+  async browse<T>(read: (archive: Archive, now: number) => Promise<T>): Promise<T> {
+    const { runtime } = this.host;
+    await assertTrusted(runtime.services.store, this.stream);
+    return read(runtime.projections(this.stream).archive, this.now).catch(rethrow);
+  }
+
+  async search(search: Omit<Search, "now" | "isHurried">): Promise<Recalled> {
     await assertTrusted(this.host.runtime.services.store, this.stream);
     checkMetadata(search.filter?.metadata, this.host.limits);
     const { now } = this;
+    const { isHurried } = this.host.runtime;
     return this.#covered((projections) =>
-      recall(this.#log, this.stream, projections, { ...search, now }),
+      recall(this.#log, this.stream, projections, { ...search, now, isHurried }),
     );
   }
 

@@ -5,6 +5,7 @@ import { observe } from "./domain/commands/observe.ts";
 import { remember } from "./domain/commands/remember.ts";
 import { correct, reinstate, resolve } from "./domain/commands/revise.ts";
 import { type Conversation, searchableText } from "./domain/conversation.ts";
+import { rethrow } from "./domain/errors.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
 import type { Outcome } from "./domain/learning/outcome.ts";
 import type { Profile } from "./domain/learning/profile.ts";
@@ -20,6 +21,8 @@ import { awaitOutcome, type Jobs, refreshProfile, reportJobs } from "./jobs.ts";
 import { retryJobs, summariseNow } from "./jobs.ts";
 import type { ContextOptions, CorrectOptions, ExportOptions, ImportOptions } from "./options.ts";
 import type { ObserveInput, RecallOptions, RememberOptions, ScreenInput } from "./options.ts";
+import type { Timeline, TimelineOptions } from "./projections/archive/index.ts";
+import { type ActivityEntry, readActivity } from "./projections/browse/activity.ts";
 import { exportLog } from "./projections/browse/export-log.ts";
 import { exportMarkdown } from "./projections/browse/export-markdown.ts";
 import type { Page, Paging } from "./projections/browse/page.ts";
@@ -38,6 +41,7 @@ import {
 } from "./projections/browse/replay.ts";
 import { composeContext, gatherContext, hitsToFill } from "./projections/recall/context.ts";
 import type { Recalled } from "./projections/recall/recall.ts";
+import { defaultTokenCounter } from "./projections/recall/tokens.ts";
 import type { Coverage } from "./projections/scope-projections.ts";
 import { ScopeAccess, type ScopeHost } from "./scope-access.ts";
 import { statementOf } from "./statements.ts";
@@ -138,7 +142,7 @@ export class Scope {
 
   /** Open contradictions, newest first, each with its older side first. */
   async conflicts(): Promise<[Memory, Memory][]> {
-    return this.#access.readTrusted((reader) => reader.conflicts());
+    return this.#access.browse((archive, now) => archive.conflicts(now));
   }
 
   /** With `latest`, follows corrections and updates to the newest version. */
@@ -156,7 +160,26 @@ export class Scope {
   async list(options: ListOptions = {}): Promise<Page<Memory>> {
     const listing = checked(INPUTS.list, options, "options");
     checkMetadata(listing.filter?.metadata, this.#access.host.limits);
-    return this.#access.readTrusted((reader) => reader.list(listing));
+    return this.#access.browse((archive, now) => archive.list(listing, now));
+  }
+
+  /**
+   * What is or was true, newest first by when it happened or began, with a count for each month.
+   *
+   * @example
+   * const { items } = await ana.timeline({ asOf: "2024-06" });
+   */
+  async timeline(options: TimelineOptions = {}): Promise<Timeline> {
+    const span = checked(INPUTS.timeline, options, "options");
+    checkMetadata(span.filter?.metadata, this.#access.host.limits);
+    return this.#access.browse((archive, now) => archive.timeline(span, now));
+  }
+
+  /** What was written and what the jobs made of it, newest first. */
+  async activity(options: Paging = {}): Promise<Page<ActivityEntry>> {
+    const { store, recent } = this.#access.host.runtime.services;
+    const paging = checked(INPUTS.paging, options, "options");
+    return readActivity(store.log, this.#access.stream, recent, paging).catch(rethrow);
   }
 
   /** Conversations, most recently added first. */
@@ -228,7 +251,8 @@ export class Scope {
     };
     const { hits, coverage } = await this.#access.search(turn);
     const material = await this.#access.read((reader) => gatherContext(reader, hits, turn.filter));
-    return { ...(await composeContext(material, maxTokens, countTokens)), coverage };
+    const counter = countTokens ?? (await defaultTokenCounter(this.#access.host.runtime.isHurried));
+    return { ...composeContext(material, maxTokens, counter), coverage };
   }
 
   /** A short account of the user, for every turn. `refresh` chooses its lines afresh first. */
@@ -245,7 +269,7 @@ export class Scope {
 
   /** The people and things that current memories mention, most mentioned first. */
   async entities(): Promise<Entity[]> {
-    return this.#access.readTrusted((reader) => reader.entities());
+    return this.#access.browse((archive, now) => archive.entities(now));
   }
 
   /** Records what is on screen, never its contents. Memories show it among their `screens`. */

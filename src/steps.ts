@@ -1,22 +1,23 @@
 import type { Learning } from "./actors/services.ts";
-import { onDeviceExtractor } from "./adapters/extractors/on-device/index.ts";
-import { onDeviceJudge } from "./adapters/judges/on-device/index.ts";
 import { modelExtractor, modelJudge, modelSummariser } from "./adapters/models/steps.ts";
-import { onDeviceSummariser } from "./adapters/summarisers/on-device.ts";
 import type { Limits } from "./domain/limits.ts";
+import type { OnDeviceSteps } from "./domain/ports/learning.ts";
 import type { OpenOptions } from "./options.ts";
 
 const ON_DEVICE_BATCH = 32;
 
 /** Each step is the host's own, or else the model's, or else the one on the device. */
-export function learningFrom(options: OpenOptions, limits: Limits): Learning {
+export function learningFrom(
+  options: OpenOptions,
+  onDevice: OnDeviceSteps,
+  limits: Limits,
+): Learning {
   const { model, extractor, judge, summariser, spokenErasure = true } = options;
-  const interpreter = judge || (model && judge !== false ? modelJudge(model) : onDeviceJudge());
+  const interpreter = judge || (model && judge !== false ? modelJudge(model) : onDevice.judge);
   return {
-    extractor: (extractor ?? (model ? modelExtractor(model) : onDeviceExtractor())) || undefined,
+    extractor: (extractor ?? (model ? modelExtractor(model) : onDevice.extractor)) || undefined,
     judge: judge === false ? undefined : interpreter,
-    summariser:
-      (summariser ?? (model ? modelSummariser(model) : onDeviceSummariser())) || undefined,
+    summariser: (summariser ?? (model ? modelSummariser(model) : onDevice.summariser)) || undefined,
     interpreter,
     spokenErasure,
     batchSize: model || extractor || judge ? 1 : ON_DEVICE_BATCH,

@@ -1,7 +1,14 @@
-import { type ActorRefFrom, assign, enqueueActions, fromPromise, setup } from "xstate";
+import {
+  type ActorRefFrom,
+  assign,
+  enqueueActions,
+  fromCallback,
+  fromPromise,
+  setup,
+} from "xstate";
 import { type AnnalsError, closed, toAnnalsError } from "../domain/errors.ts";
 import { type ScopeActor, scopeMachine } from "./scope.ts";
-import type { Services } from "./services.ts";
+import { isOnDuty, type Services } from "./services.ts";
 import { flush, isCaughtUp, isResting, sweep, writesEnded } from "./upkeep.ts";
 
 /** Beyond this, the scope that was loaded first makes way. Its unfinished work stays due. */
@@ -34,6 +41,7 @@ type EngineEvent =
   | { type: "scope.unused"; stream: string }
   | { type: "scope.replaced"; stream: string }
   | { type: "work.left" }
+  | { type: "lead.lost" }
   | { type: "close" };
 
 const servicesOf = ({ resources }: Context): Services => resources!.services;
@@ -47,6 +55,9 @@ export const engineMachine = setup({
     migrate: fromPromise<void, Context>(({ input }) => servicesOf(input).store.migrate()),
     sweep: fromPromise<void, { services: Services; engine: Supervisor }>(({ input, signal }) =>
       sweep(input.services, (stream) => flush(scopeIn(input.engine, stream)), signal),
+    ),
+    watchTabs: fromCallback<EngineEvent, { services: Services; engine: Supervisor }>(({ input }) =>
+      watchTabs(input.services, input.engine),
     ),
     drain: fromPromise<unknown, Context>(({ input }) =>
       Promise.all([...input.scopes.values()].map(writesEnded)),
@@ -107,7 +118,17 @@ export const engineMachine = setup({
       },
     },
     ready: {
+      invoke: {
+        src: "watchTabs",
+        input: ({ context, self }) => ({ services: servicesOf(context), engine: self }),
+      },
       on: {
+        "lead.lost": {
+          target: ".following",
+          actions: enqueueActions(({ context, event, enqueue }) => {
+            for (const scope of context.scopes.values()) enqueue.sendTo(scope, event);
+          }),
+        },
         "scope.needed": {
           guard: ({ context, event }) => !context.scopes.has(event.stream),
           actions: enqueueActions(({ context, event, enqueue }) => {
@@ -131,7 +152,15 @@ export const engineMachine = setup({
       },
       initial: "waiting",
       states: {
-        waiting: { after: { [SWEEP_DELAY_MS]: "sweeping" } },
+        waiting: {
+          after: {
+            [SWEEP_DELAY_MS]: [
+              { guard: ({ context }) => isOnDuty(servicesOf(context)), target: "sweeping" },
+              { target: "following" },
+            ],
+          },
+        },
+        following: { on: { "work.left": "waiting" } },
         sweeping: {
           entry: assign({ hasWorkLeft: false }),
           invoke: {
@@ -192,6 +221,18 @@ export function scopeIn(engine: Supervisor, stream: string): ScopeActor {
   const scope = engine.getSnapshot().context.scopes.get(stream);
   if (!scope) throw closed();
   return scope;
+}
+
+/** The leader takes up what any tab writes, and what the leader before it left undone. */
+function watchTabs({ leadership, store }: Services, engine: Supervisor): () => void {
+  if (!leadership) return () => undefined;
+  const stops = [
+    leadership.onChange((isLeader) => engine.send({ type: isLeader ? "work.left" : "lead.lost" })),
+    store.log.watch?.((stream) => {
+      if (leadership.isLeader) scopeIn(engine, stream).send({ type: "read", isBehind: true });
+    }),
+  ];
+  return () => stops.forEach((stop) => stop?.());
 }
 
 /** Resting scopes go first. One that is writing never does. */

@@ -17,6 +17,8 @@ export interface Input {
   readonly projection: Projection;
   readonly failures: Map<string, AnnalsError>;
   readonly breathe: () => Promise<void>;
+  /** Off duty, it works only when asked to. */
+  readonly isOnDuty: () => boolean;
 }
 
 export interface Context extends Input {
@@ -26,12 +28,17 @@ export interface Context extends Input {
   readonly caughtUpTo: number;
 }
 
+const WHEN_ON_DUTY = [
+  { guard: "isOnDuty", target: "catchingUp" },
+  { target: "standingBy" },
+] as const;
+
 /** Keeps one projection of one scope up with the log. */
 export const projectorMachine = setup({
   types: {
     input: {} as Input,
     context: {} as Context,
-    events: {} as { type: "log.appended" } | { type: "flush" } | { type: "hurry" },
+    events: {} as { type: "log.appended" | "flush" | "hurry" | "standDown" },
     tags: {} as "resting",
   },
   actors: {
@@ -49,6 +56,7 @@ export const projectorMachine = setup({
       enqueue.assign({ failuresInARow: 0 });
     }),
   },
+  guards: { isOnDuty: ({ context }) => context.isOnDuty() },
   delays: {
     patienceMs: ({ context }) => patienceOf(context),
     retryDelayMs: ({ context }) =>
@@ -60,7 +68,7 @@ export const projectorMachine = setup({
   initial: "gathering",
   states: {
     gathering: {
-      after: { [GATHER_DELAY_MS]: "catchingUp" },
+      after: { [GATHER_DELAY_MS]: WHEN_ON_DUTY },
       on: { flush: "catchingUp", hurry: "catchingUp" },
     },
     catchingUp: {
@@ -96,6 +104,7 @@ export const projectorMachine = setup({
       on: {
         "log.appended": { actions: assign({ isBehind: true }) },
         flush: { actions: assign({ isBehind: true }) },
+        standDown: "standingBy",
       },
     },
     caughtUp: {
@@ -103,10 +112,14 @@ export const projectorMachine = setup({
       entry: sendParent({ type: "projector.caughtUp" }),
       on: { "log.appended": "gathering", flush: "catchingUp" },
     },
+    standingBy: {
+      tags: "resting",
+      on: { "log.appended": "gathering", flush: "catchingUp" },
+    },
     backingOff: {
       tags: "resting",
       entry: assign({ failuresInARow: ({ context }) => context.failuresInARow + 1 }),
-      after: { retryDelayMs: "catchingUp" },
+      after: { retryDelayMs: WHEN_ON_DUTY },
       on: { flush: "catchingUp" },
     },
   },

@@ -6,18 +6,28 @@ import type { ScopeProjections } from "../projections/scope-projections.ts";
 import { type EngineActor, engineMachine, type Resources, scopeIn } from "./engine.ts";
 import type { Learner } from "./learning/learner.ts";
 import type { ScopeActor } from "./scope.ts";
-import type { Services } from "./services.ts";
+import { isOnDuty, type Services } from "./services.ts";
 import type { Command } from "./transaction.ts";
-import { flush, nextJobStep, pagesOfStreams, sweep, writesEnded } from "./upkeep.ts";
+import { flush, hasStoodDown, nextJobStep, pagesOfStreams, sweep, writesEnded } from "./upkeep.ts";
 
 export type Timers = Required<Pick<Clock, "setTimeout" | "clearTimeout">>;
 
 /** The running machines, behind promises. */
 export class Runtime {
   readonly #engine: EngineActor;
+  /** A follower asks the leader first, and does itself only what the leader could not. */
+  readonly #leader;
+  #hasIdled = false;
 
   private constructor(engine: EngineActor) {
     this.#engine = engine;
+    const { leadership } = this.services;
+    this.#leader = leadership && {
+      flush: leadership.atLeader("flush", (stream: string) => flush(this.#scope(stream))),
+      nextJobStep: leadership.atLeader("nextJobStep", (stream: string, isFirst: boolean) =>
+        nextJobStep(this.#scope(stream), { isFirst }),
+      ),
+    };
   }
 
   static async start(acquire: () => Promise<Resources>, timers: Timers): Promise<Runtime> {
@@ -35,6 +45,17 @@ export class Runtime {
     const state = this.#engine.getSnapshot();
     if (!state.matches("ready") || !state.context.resources) throw closed();
     return state.context.resources.services;
+  }
+
+  /** Whether reads answer from what is loaded. A host that has waited for `idle()` wants it all. */
+  get isHurried(): boolean {
+    return this.services.answersEarly && !this.#hasIdled;
+  }
+
+  /** Where reads do not wait for loading, it begins before the first one. */
+  expect(stream: string): void {
+    const state = this.#engine.getSnapshot();
+    if (state.matches("ready") && this.services.answersEarly) this.#scope(stream);
   }
 
   submit<Reply>(stream: string, keys: ScopeKeys, command: Command<Reply>, { scrubs = false } = {}) {
@@ -56,6 +77,15 @@ export class Runtime {
 
   /** Runs the scope's jobs until `isDone`, or until they have all finished or failed. */
   async work(stream: string, isDone: () => Promise<boolean>): Promise<void> {
+    for (let isFirst = true; !isOnDuty(this.services); isFirst = false) {
+      if (await isDone()) return;
+      if (!(await this.#leader?.nextJobStep(stream, isFirst))) break;
+    }
+    await this.workHere(stream, isDone);
+  }
+
+  /** The same without the leader, for jobs that only this engine has put in line. */
+  async workHere(stream: string, isDone: () => Promise<boolean>): Promise<void> {
     let hurried: ScopeActor | undefined;
     while (!(await isDone())) {
       const scope = this.#scope(stream);
@@ -85,7 +115,8 @@ export class Runtime {
   async idle(): Promise<void> {
     const { services } = this;
     const loaded = this.#engine.getSnapshot().context.scopes;
-    for (const scope of loaded.values()) await flush(scope);
+    this.#hasIdled = true;
+    for (const [stream, scope] of loaded) await this.#flushLoaded(stream, scope);
     await sweep(services, async (stream) => {
       // One that was flushed just now and is still due has failed, and is not tried twice.
       if (loaded.get(stream)?.getSnapshot().status !== "active") await this.#flush(stream);
@@ -126,6 +157,7 @@ export class Runtime {
         .then(async () => (await this.#flush(stream)).fault, toAnnalsError);
       firstFault ??= fault;
     }
+    await this.services.recent?.rebuild();
     if (firstFault) throw firstFault;
   }
 
@@ -139,10 +171,18 @@ export class Runtime {
   async #flush(stream: string): Promise<ScopeProjections> {
     for (;;) {
       const scope = this.#scope(stream);
-      await flush(scope);
+      await this.#flushLoaded(stream, scope);
       const { status, context } = scope.getSnapshot();
       if (status === "active") return context.projections;
     }
+  }
+
+  async #flushLoaded(stream: string, scope: ScopeActor): Promise<void> {
+    do {
+      await writesEnded(scope);
+      if (!isOnDuty(this.services)) await this.#leader?.flush(stream);
+      await flush(scope);
+    } while (scope.getSnapshot().status === "active" && hasStoodDown(scope));
   }
 
   #scope(stream: string): ScopeActor {

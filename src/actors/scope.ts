@@ -5,11 +5,13 @@ import { answer, commit, type Outcome, type Request } from "./commit.ts";
 import { Learner } from "./learning/learner.ts";
 import { submitter, Workbench } from "./learning/workbench.ts";
 import { projectorMachine } from "./projector.ts";
-import { type Services, workersOf } from "./services.ts";
+import { isOnDuty, type Services, workersOf } from "./services.ts";
 
 const MAX_GROUP = 256;
 /** Each lost race means that another writer got on, so this many in a row is starvation. */
 const MAX_RACES = 500;
+/** Long enough for a search that is made at once to come first. */
+const WARM_UP_DELAY_MS = 500;
 const UNLOAD_DELAY_MS = 600_000;
 
 export interface Input {
@@ -33,13 +35,16 @@ export type ScopeEvent =
   | { type: "command"; request: Request }
   /** Someone read it, and `isBehind` if they found its indexes to be. */
   | { type: "read"; isBehind: boolean }
-  | { type: "projector.caughtUp" };
+  | { type: "projector.caughtUp" }
+  | { type: "lead.lost" };
 
 const rejectAll = (requests: readonly Request[], cause: unknown): void => {
   for (const request of requests) request.reject(toAnnalsError(cause));
 };
 
 const needsScrub = ({ request, result }: Outcome): boolean => request.scrubs && "reply" in result;
+
+const WAKE_PROJECTORS = { type: "tellProjectors", params: "log.appended" } as const;
 
 /** The one writer of a stream in this process: takes commands in order, and commits them in groups. */
 export const scopeMachine = setup({
@@ -61,9 +66,8 @@ export const scopeMachine = setup({
       if (event.type === "command") queue.push(event.request);
       return { queue };
     }),
-    wakeProjectors: enqueueActions(({ context, enqueue }) => {
-      for (const projector of context.projectors)
-        enqueue.sendTo(projector, { type: "log.appended" });
+    tellProjectors: enqueueActions(({ context, enqueue }, type: "log.appended" | "standDown") => {
+      for (const projector of context.projectors) enqueue.sendTo(projector, { type });
     }),
     settle: ({ context: { services, stream, projectors } }) => {
       const states = projectors.map((projector) => projector.getSnapshot());
@@ -76,14 +80,20 @@ export const scopeMachine = setup({
 }).createMachine({
   id: "scope",
   context: ({ input, spawn, self }) => {
-    const { store, encoder, breathe } = input.services;
-    const projections = new ScopeProjections(store, input.stream, encoder);
+    const projections = new ScopeProjections(input.stream, input.services);
     const submit = submitter(input.services, input.stream, (request) =>
       self.send({ type: "command", request }),
     );
     const learner = new Learner(new Workbench(input.services, input.stream, projections, submit));
     const projectors = [learner, ...projections.all].map((projection) =>
-      spawn("projector", { input: { projection, failures: projections.failures, breathe } }),
+      spawn("projector", {
+        input: {
+          projection,
+          failures: projections.failures,
+          breathe: input.services.breathe,
+          isOnDuty: () => isOnDuty(input.services),
+        },
+      }),
     );
     return {
       ...input,
@@ -99,6 +109,13 @@ export const scopeMachine = setup({
   on: {
     command: { actions: "enqueue" },
     "projector.caughtUp": { actions: "settle" },
+    "lead.lost": { actions: { type: "tellProjectors", params: "standDown" } },
+  },
+  after: {
+    [WARM_UP_DELAY_MS]: {
+      guard: ({ context }) => context.services.answersEarly,
+      actions: ({ context }) => context.projections.warmUp(),
+    },
   },
   initial: "idle",
   states: {
@@ -123,7 +140,7 @@ export const scopeMachine = setup({
           target: "idle",
           reenter: true,
           actions: enqueueActions(({ event, enqueue }) => {
-            if (event.isBehind) enqueue("wakeProjectors");
+            if (event.isBehind) enqueue(WAKE_PROJECTORS);
           }),
         },
       },
@@ -143,7 +160,7 @@ export const scopeMachine = setup({
                 group: [],
                 awaitingScrub: ({ event }) => event.output?.filter(needsScrub) ?? [],
               }),
-              "wakeProjectors",
+              WAKE_PROJECTORS,
             ],
           },
           {

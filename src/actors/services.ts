@@ -4,7 +4,9 @@ import type { JobKind } from "../domain/learning/jobs.ts";
 import type { Limits } from "../domain/limits.ts";
 import type { Clock } from "../domain/ports/clock.ts";
 import type { Extractor, Judge, Summariser } from "../domain/ports/learning.ts";
+import type { Recent } from "../domain/ports/recent.ts";
 import type { Store } from "../domain/ports/store.ts";
+import type { Leadership } from "../domain/ports/tabs.ts";
 import type { Stretch } from "../projections/checkpoint.ts";
 import type { Encoder } from "../projections/vector/encoder.ts";
 
@@ -29,6 +31,10 @@ export interface Learning {
 export interface Services {
   readonly store: Store;
   readonly encoder: Encoder | undefined;
+  /** Absent for an engine that shares its background work with no other. */
+  readonly leadership: Leadership | undefined;
+  readonly recent: Recent | undefined;
+  readonly answersEarly: boolean;
   readonly learning: Learning;
   readonly clock: Clock;
   /** 128 random bits, in hex. */
@@ -49,3 +55,5 @@ export const jobsOf = ({ learning }: Services): JobKind[] => [
 /** Names the background work that this engine does. Another embedder has other work to do. */
 export const workersOf = (services: Services): string =>
   [services.encoder?.space ?? "words", ...jobsOf(services)].join("+");
+
+export const isOnDuty = ({ leadership }: Services): boolean => leadership?.isLeader ?? true;

@@ -30,6 +30,11 @@ export const isCaughtUp = (scope: ScopeActor): boolean =>
     .getSnapshot()
     .context.projectors.every((projector) => projector.getSnapshot().matches("caughtUp"));
 
+export const hasStoodDown = (scope: ScopeActor): boolean =>
+  scope
+    .getSnapshot()
+    .context.projectors.some((projector) => projector.getSnapshot().matches("standingBy"));
+
 /** Resolves once each of the scope's projections has caught up, or has tried to and failed. */
 export async function flush(scope: ScopeActor): Promise<void> {
   await writesEnded(scope);

@@ -1,7 +1,9 @@
 import type { AnnalsError } from "../domain/errors.ts";
 import type { Head, Tally } from "../domain/head.ts";
+import type { Recent } from "../domain/ports/recent.ts";
 import type { Store } from "../domain/ports/store.ts";
 import { defined } from "../domain/values.ts";
+import { Archive } from "./archive/index.ts";
 import type { Projection } from "./checkpoint.ts";
 import { LexicalIndex } from "./lexical/index.ts";
 import { MemoryWords } from "./lexical/memory-words.ts";
@@ -31,27 +33,57 @@ export interface Coverage {
 
 const NO_EMBEDDER = "The embedder is turned off, so only words are matched.";
 
+interface Means {
+  readonly store: Store;
+  readonly encoder: Encoder | undefined;
+  readonly recent: Recent | undefined;
+  readonly breathe: () => Promise<void>;
+}
+
 /** Everything that is derived from one stream. */
 export class ScopeProjections {
   readonly lexical: LexicalIndex;
   readonly memoryWords: MemoryWords;
   readonly vectors: VectorIndex | undefined;
+  readonly archive: Archive;
   readonly scrubber: Scrubber;
   readonly all: readonly Projection[];
   /** Why a projection's last step failed, by its name. */
   readonly failures = new Map<string, AnnalsError>();
+  readonly #encoder: Encoder | undefined;
   readonly #store: Store;
   readonly #stream: string;
 
-  constructor(store: Store, stream: string, encoder: Encoder | undefined) {
+  constructor(stream: string, { store, encoder, recent, breathe }: Means) {
+    this.#encoder = encoder;
     this.#store = store;
     this.#stream = stream;
     this.lexical = new LexicalIndex(store, stream);
     this.memoryWords = new MemoryWords(store.log, stream);
-    this.vectors = encoder && new VectorIndex(store, stream, encoder);
-    this.scrubber = new Scrubber(store, stream);
+    this.vectors = encoder && new VectorIndex(store, stream, encoder, recent);
+    this.archive = new Archive(store, stream, breathe);
+    this.scrubber = new Scrubber(store, stream, recent);
     const tables = store.hasTables ? new Tables(store, stream) : undefined;
-    this.all = [this.scrubber, this.lexical, this.vectors, tables].filter((p) => p !== undefined);
+    this.all = [this.scrubber, this.lexical, this.archive, this.vectors, tables].filter(
+      (p) => p !== undefined,
+    );
+  }
+
+  /** Whether there are vectors that a search would have to wait for, or for their model. */
+  async isMeaningCold(): Promise<boolean> {
+    if (!(await this.#hasVectors())) return false;
+    return !this.#encoder?.isWarm || !this.vectors?.warmUp();
+  }
+
+  /** Starts loading all that a search needs. The search that meets a fault reports it. */
+  warmUp(): void {
+    const loading = async () => {
+      await this.lexical.snapshot();
+      if (!(await this.#hasVectors())) return;
+      this.#encoder?.wake();
+      this.vectors?.warmUp();
+    };
+    loading().catch(() => undefined);
   }
 
   /** `queryFailure` is why one search had to do without meaning. */
@@ -87,6 +119,11 @@ export class ScopeProjections {
     for (const name of await storedProjections(this.#store, this.#stream)) {
       await this.#store.blobs.drop(this.#stream, name, { rows: name === TABLES });
     }
+  }
+
+  async #hasVectors(): Promise<boolean> {
+    const { messages = 0, memories = 0 } = (await this.vectors?.indexed()) ?? {};
+    return messages + memories > 0;
   }
 }
 

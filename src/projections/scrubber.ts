@@ -1,6 +1,8 @@
 import type { Head } from "../domain/head.ts";
+import type { Recent } from "../domain/ports/recent.ts";
 import type { Store } from "../domain/ports/store.ts";
 import { unique } from "../domain/values.ts";
+import { ARCHIVE, archiveFormat } from "./archive/index.ts";
 import { QUARANTINE } from "./audit/quarantine.ts";
 import { Checkpoint, type Projection, type ProjectionId } from "./checkpoint.ts";
 import { LEXICAL } from "./lexical/index.ts";
@@ -27,8 +29,10 @@ export const storedProjections = async (store: Store, stream: string): Promise<s
 export class Scrubber implements Projection {
   readonly name = SCRUB;
   readonly #id: ProjectionId;
+  readonly #recent: Recent | undefined;
 
-  constructor(store: Store, stream: string) {
+  constructor(store: Store, stream: string, recent: Recent | undefined) {
+    this.#recent = recent;
     this.#id = { store, stream, name: SCRUB, version: 1 };
   }
 
@@ -42,6 +46,7 @@ export class Scrubber implements Projection {
     for (const name of await storedProjections(store, stream)) {
       if (name !== SCRUB && !name.startsWith(JOBS_PREFIX)) await this.#scrub(name);
     }
+    await this.#recent?.scrub(stream);
     // A merge that was cut short may have staged a copy of what is now forgotten.
     await store.log.discard(stream);
     await store.log.purge();
@@ -59,6 +64,7 @@ export class Scrubber implements Projection {
     if ((await store.blobs.checkpoint(stream, name)) === undefined) {
       await store.blobs.drop(stream, name, { rows: name === TABLES });
     } else if (name === LEXICAL) await new SegmentSet(store, stream, name, lexicalFormat).scrub();
+    else if (name === ARCHIVE) await new SegmentSet(store, stream, name, archiveFormat).scrub();
     else if (name === TABLES) await new Tables(store, stream).scrub();
     else if (name.startsWith(VECTORS_PREFIX)) {
       await new SegmentSet(store, stream, name, vectorFormat).scrub();

@@ -14,7 +14,9 @@ const TYPES = { ".js": "text/javascript", ".html": "text/html", ".css": "text/cs
 export function chromiumPath() {
   const found = (process.env.PATH ?? "")
     .split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+    .flatMap((folder) =>
+      ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
+    )
     .find((path) => existsSync(path));
   const path = process.env.ANNALS_CHROMIUM ?? found;
   if (!path) throw new Error("Install Chromium, or name its program in ANNALS_CHROMIUM.");
@@ -42,7 +44,9 @@ export async function servePage(script, { body = "", folders = {} } = {}) {
     target: "es2023",
     write: false,
   });
-  const files = new Map(outputFiles.map(({ path, contents }) => [`/${relative(outdir, path)}`, contents]));
+  const files = new Map(
+    outputFiles.map(({ path, contents }) => [`/${relative(outdir, path)}`, contents]),
+  );
   const html = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Test</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">${body}
 <script type="module">import * as all from "/page.js"; Object.assign(window, all);</script></html>`;

@@ -1,5 +1,5 @@
 import type { Clock } from "../../index.ts";
-import { nodePlatform } from "../../node-platform.ts";
+import { platform } from "../../node-platform.ts";
 
 interface Timer {
   readonly callback: () => void;
@@ -24,7 +24,7 @@ export class HeldClock implements Clock {
   };
 
   readonly clearTimeout = (timer: Timer): void => {
-    if (!this.#held?.delete(timer)) nodePlatform.timers.clearTimeout(timer.running);
+    if (!this.#held?.delete(timer)) platform.timers.clearTimeout(timer.running);
   };
 
   release(): void {
@@ -34,5 +34,5 @@ export class HeldClock implements Clock {
 }
 
 function start(timer: Timer): void {
-  timer.running = nodePlatform.timers.setTimeout(timer.callback, timer.delayMs);
+  timer.running = platform.timers.setTimeout(timer.callback, timer.delayMs);
 }

@@ -1,10 +1,11 @@
 import type { Head, Tally } from "../../domain/head.ts";
 import type { Store } from "../../domain/ports/store.ts";
-import { type Checkpoint, gapsIn, type Projection } from "../checkpoint.ts";
+import { type Checkpoint, gapsIn, type Part, type Projection } from "../checkpoint.ts";
 import { PAGE } from "../log-view.ts";
 import { SegmentSet } from "../segments/segment-set.ts";
 import { sumTallies } from "../segments/segment.ts";
 import { inTurn } from "../in-turn.ts";
+import { postingsIn } from "./bm25.ts";
 import { Catalog } from "./catalog.ts";
 import { buildLexicalSegment, lexicalFormat, type LexicalSegment } from "./segment.ts";
 import { type Held, Tail } from "./tail.ts";
@@ -23,11 +24,13 @@ export class LexicalIndex implements Projection {
   readonly name = LEXICAL;
   readonly #tail: Tail;
   readonly #set: SegmentSet<LexicalSegment>;
+  readonly #batchBytes: number;
   readonly #inTurn = inTurn();
   #durable = new Map<string | undefined, Held>();
   #last: { checkpoint: Checkpoint; held: Held[]; snapshot: LexicalSnapshot } | undefined;
 
   constructor(store: Store, stream: string) {
+    this.#batchBytes = store.blobs.batchBytes ?? Infinity;
     this.#tail = new Tail(store.log, stream);
     this.#set = new SegmentSet(store, stream, LEXICAL, lexicalFormat);
   }
@@ -50,29 +53,40 @@ export class LexicalIndex implements Projection {
     });
   }
 
+  /** The newest batch alone, while the older ones are not loaded and it holds all of `terms`. */
+  newestBatch(terms: readonly string[]): Promise<LexicalSnapshot | undefined> {
+    return this.#inTurn(async () => {
+      if (this.#last) return undefined;
+      const checkpoint = await this.#set.checkpoint();
+      const parts = this.#set.soundParts(checkpoint);
+      let bytes = 0;
+      const last = parts.findLastIndex((part) => (bytes += part.bytes) >= this.#batchBytes / 4);
+      const durable = last > 0 && (await this.#loadDurable(parts.slice(last)));
+      if (!durable) return undefined;
+      const held = inOrder(durable, await this.#tail.beyond(parts, checkpoint.head));
+      const snapshot = snapshotOf(held, this.#catalogOf(checkpoint, held));
+      return terms.every((term) => postingsIn(snapshot, term).length > 0) ? snapshot : undefined;
+    });
+  }
+
   snapshot(): Promise<LexicalSnapshot> {
     return this.#inTurn(async () => {
       for (;;) {
         const checkpoint = await this.#set.checkpoint();
         if (this.#last?.checkpoint === checkpoint) return this.#last.snapshot;
-        const durable = await this.#loadDurable(checkpoint);
+        const durable = await this.#loadDurable(this.#set.soundParts(checkpoint));
         if (!durable) continue;
-        const tail = await this.#tail.beyond(durable, checkpoint.head);
-        const held = [...durable, ...tail].toSorted((a, b) => a.after - b.after);
-        const snapshot = {
-          segments: held.map(({ segment }) => segment),
-          catalog: this.#catalogOf(checkpoint, held),
-          indexed: sumTallies(held),
-        };
+        const held = inOrder(durable, await this.#tail.beyond(durable, checkpoint.head));
+        const snapshot = snapshotOf(held, this.#catalogOf(checkpoint, held));
         this.#last = { checkpoint, held, snapshot };
         return snapshot;
       }
     });
   }
 
-  async #loadDurable(checkpoint: Checkpoint): Promise<Held[] | undefined> {
+  async #loadDurable(parts: readonly Part[]): Promise<Held[] | undefined> {
     const durable = new Map<string | undefined, Held>();
-    for (const part of this.#set.soundParts(checkpoint)) {
+    for (const part of parts) {
       const segment = this.#durable.get(part.blob)?.segment ?? (await this.#set.load(part));
       if (!segment) return undefined;
       const held = { ...part, segment };
@@ -98,3 +112,12 @@ export class LexicalIndex implements Projection {
     return catalog;
   }
 }
+
+const inOrder = (durable: readonly Held[], tail: readonly Held[]): Held[] =>
+  [...durable, ...tail].toSorted((a, b) => a.after - b.after);
+
+const snapshotOf = (held: readonly Held[], catalog: Catalog): LexicalSnapshot => ({
+  segments: held.map(({ segment }) => segment),
+  catalog,
+  indexed: sumTallies(held),
+});

@@ -5,7 +5,7 @@ import type { ScopeReader } from "../browse/reader.ts";
 import { disputeLine, layOut, memoryLine, passageLine, profileLine } from "./context-text.ts";
 import type { Entry } from "./context-text.ts";
 import type { Hit, MemoryHit } from "./gate.ts";
-import { defaultTokenCounter, type TokenCounter } from "./tokens.ts";
+import type { TokenCounter } from "./tokens.ts";
 
 /** About the least that a line takes, which bounds how many hits could fit. */
 const TOKENS_PER_HIT = 25;
@@ -64,12 +64,11 @@ export async function gatherContext(
 }
 
 /** Takes the best entries that fit, each whole or not at all, and lays them out for a prompt. */
-export async function composeContext(
+export function composeContext(
   { profile, candidates }: Material,
   maxTokens: number,
-  hostsCounter?: TokenCounter,
-): Promise<{ text: string; hits: Hit[] }> {
-  const countTokens = hostsCounter ?? (await defaultTokenCounter());
+  countTokens: TokenCounter,
+): { text: string; hits: Hit[] } {
   const frame = countTokens(layOut([]));
   const chosen: Candidate[] = [];
   let spent = frame;

@@ -10,6 +10,7 @@ import type { LexicalSnapshot } from "../lexical/index.ts";
 import { LogView } from "../log-view.ts";
 import type { Coverage, ScopeProjections } from "../scope-projections.ts";
 import { ROW } from "../segments/segment.ts";
+import type { Similarities } from "../vector/matrix.ts";
 import { type Conditions, Gate, type Hit } from "./gate.ts";
 import { parseQuery, type Query, spelledOut } from "./query.ts";
 import { Ranking } from "./ranking.ts";
@@ -18,6 +19,7 @@ import { namedTimeIn } from "./times.ts";
 
 /** How many rows each kind of evidence proposes at first. More are asked for if the gate says no. */
 const DEPTH = 96;
+const STILL_LOADING = "Search by meaning is still loading, so only words were matched.";
 
 export interface Recalled {
   hits: Hit[];
@@ -35,6 +37,8 @@ export interface Search {
   readonly excludeConversation?: string | undefined;
   /** The query is a turn of a chat: its quotes are not search syntax, and outdated text is harmful. */
   readonly isTurn?: boolean;
+  /** It answers from what is loaded if that will do, and says so in its coverage. */
+  readonly isHurried?: boolean;
 }
 
 export async function recall(
@@ -47,13 +51,9 @@ export async function recall(
   const now = Math.min(search.now, knownAt ?? Infinity);
   const query = parseQuery(withoutSecrets(search.query), now);
 
-  let queryFailure: string | undefined;
-  const similarities = await projections.vectors?.search(query.text).catch((error: unknown) => {
-    if (!(error instanceof AnnalsError) || error.code !== "embedder_unavailable") throw error;
-    queryFailure = messageOf(error);
-    return undefined;
-  });
-  const snapshot = await projections.lexical.snapshot();
+  const { similarities, whyNone } = await meaningOf(query, projections, search);
+  const newest = search.isHurried ? await projections.lexical.newestBatch(query.terms) : undefined;
+  const snapshot = newest ?? (await projections.lexical.snapshot());
   const ranking = new Ranking(query, snapshot, similarities);
   // Opened last, so that a correction which landed while the query was embedded is honoured.
   const view = await LogView.open(log, stream, { knownAt });
@@ -105,10 +105,25 @@ export async function recall(
   let hits = mayIgnorePhrases && search.isTurn ? [] : await find(query);
   if (mayIgnorePhrases && hits.length === 0)
     hits = await find({ ...query, phrases: [], phraseTerms: [] });
-  return {
-    hits: hits.toSorted((a, b) => b.score - a.score),
-    coverage: await projections.coverage(view.head, snapshot.indexed, queryFailure),
-  };
+  const coverage = await projections.coverage(view.head, snapshot.indexed, whyNone);
+  if (search.isHurried) projections.warmUp();
+  // The older batches are loading now, and another search waits for them.
+  if (newest && hits.length === 0) return recall(log, stream, projections, search);
+  return { hits: hits.toSorted((a, b) => b.score - a.score), coverage };
+}
+
+async function meaningOf(
+  { text }: Query,
+  projections: ScopeProjections,
+  { isHurried }: Search,
+): Promise<{ similarities?: Similarities | undefined; whyNone?: string }> {
+  if (isHurried && (await projections.isMeaningCold())) return { whyNone: STILL_LOADING };
+  try {
+    return { similarities: await projections.vectors?.search(text) };
+  } catch (error) {
+    if (!(error instanceof AnnalsError) || error.code !== "embedder_unavailable") throw error;
+    return { whyNone: messageOf(error) };
+  }
 }
 
 function holdsPhrases(text: string, { phrases }: Query): boolean {

@@ -57,7 +57,7 @@ export class SegmentSet<S extends Segment> {
     const checkpoint = await this.checkpoint();
     if (await this.#mend(checkpoint)) return undefined;
 
-    const pair = mergeablePair(checkpoint.parts);
+    const pair = mergeablePair(checkpoint.parts, this.#id.store.blobs.batchBytes ?? LARGE_BYTES);
     const gap = newestGap(checkpoint);
     if (pair) await this.#merge(checkpoint, pair, new Set());
     else if (gap) await this.#fill(checkpoint, gap, builder, signal);
@@ -154,10 +154,10 @@ export class SegmentSet<S extends Segment> {
 }
 
 /** Neighbours of like size, so that each row is rewritten only a logarithmic number of times. */
-function mergeablePair(parts: readonly Part[]): [Part, Part] | undefined {
+function mergeablePair(parts: readonly Part[], maxBytes: number): [Part, Part] | undefined {
   for (const [index, newer] of parts.entries()) {
     const older = parts[index - 1];
-    if (older?.through !== newer.after || older.bytes + newer.bytes > LARGE_BYTES) continue;
+    if (older?.through !== newer.after || older.bytes + newer.bytes > maxBytes) continue;
     const [small, large] = [Math.min(older.bytes, newer.bytes), Math.max(older.bytes, newer.bytes)];
     if (large <= SMALL_BYTES || large <= 2 * small) return [older, newer];
   }

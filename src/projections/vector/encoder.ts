@@ -15,10 +15,24 @@ export class Encoder {
   /** The name of the projection that holds its vectors. */
   readonly space: string;
   readonly #embedder: Embedder;
+  readonly #warmUp: (() => boolean) | undefined;
+  #isAwake = false;
 
-  constructor(embedder: Embedder) {
+  /** `warmUp` is for a model that is slow to load: it starts that, and says whether it has ended. */
+  constructor(embedder: Embedder, warmUp?: () => boolean) {
+    this.#warmUp = warmUp;
     this.#embedder = embedder;
     this.space = `${VECTORS_PREFIX}${embedder.dimensions ?? ""}:${embedder.id}`;
+  }
+
+  /** Asking does not start a download. */
+  get isWarm(): boolean {
+    return !this.#warmUp || (this.#isAwake && this.#warmUp());
+  }
+
+  wake(): void {
+    this.#isAwake = true;
+    this.#warmUp?.();
   }
 
   async documents(texts: readonly string[], signal: AbortSignal): Promise<Float32Array[]> {
@@ -51,6 +65,7 @@ export class Encoder {
   }
 
   async #embed(texts: string[], options: EmbedOptions): Promise<Float32Array[]> {
+    this.#isAwake = true;
     let vectors: Float32Array[];
     try {
       vectors = (await this.#embedder.embed(texts, options)).map((v) => Float32Array.from(v));

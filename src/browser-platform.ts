@@ -1,0 +1,55 @@
+/** A page or a worker. Bundlers put this in the place of node-platform.ts, as package.json says. */
+import { browserEmbedder } from "./adapters/embedders/in-browser.ts";
+import { recentDatabase } from "./adapters/recent/index.ts";
+import { workerSteps } from "./adapters/steps/in-worker.ts";
+import { openIndexedDbStore } from "./adapters/stores/indexeddb/index.ts";
+import { browserTabs } from "./adapters/tabs/browser-tabs.ts";
+import { AnnalsError } from "./domain/errors.ts";
+import { defined } from "./domain/values.ts";
+import { type Platform, schemeOf, unknownStore } from "./platform.ts";
+
+export const platform: Platform = {
+  async openStore(location = "idb://annals") {
+    const name = /^idb:\/\/(.+)/i.exec(location)?.[1];
+    if (name === undefined) throw unknownStore(schemeOf(location), '"idb://" and a name');
+    const store = await openIndexedDbStore(name);
+    return { store, shared: { tabs: browserTabs(name), database: recentDatabase(name) } };
+  },
+
+  embedder: (model, onDownload) => browserEmbedder(defined({ model, onDownload })),
+
+  steps: workerSteps,
+
+  async *importer(sources, options) {
+    const [{ createImporter }, { browserFiles }] = await Promise.all([
+      import("./adapters/importers/index.ts"),
+      import("./adapters/importers/browser-files.ts"),
+    ]);
+    yield* createImporter(browserFiles)(sources, options);
+  },
+
+  readFile() {
+    throw new AnnalsError(
+      "invalid_input",
+      "A browser cannot read a path. Pass a File, a Blob or a stream.",
+    );
+  },
+
+  spool: async () => (await import("./adapters/backups/browser-spool.ts")).browserSpool(),
+
+  timers: {
+    setTimeout: (callback, delayMs) => setTimeout(callback, delayMs),
+    clearTimeout: (timer) => clearTimeout(timer as number),
+  },
+
+  // A message, because a hidden tab runs its timers once a second at best.
+  breathe: () =>
+    new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.addEventListener("message", () => resolve(port1.close()));
+      port1.start();
+      port2.postMessage(undefined);
+    }),
+
+  answersEarly: true,
+};
