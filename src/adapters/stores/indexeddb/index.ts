@@ -1,0 +1,28 @@
+import type { Store } from "../../../domain/ports/store.ts";
+import { indexedDbBlobs } from "./blobs.ts";
+import { Database } from "./database.ts";
+import { missingIndexedDb } from "./faults.ts";
+import { indexedDbLog } from "./log.ts";
+import { News } from "./news.ts";
+import { askToPersist, room } from "./room.ts";
+
+/** Opens the store in the IndexedDB database of this name, creating it if need be. */
+export async function openIndexedDbStore(name: string): Promise<Store> {
+  if (!globalThis.indexedDB) throw missingIndexedDb(name);
+  const database = await Database.open(name);
+  const news = new News(name);
+  askToPersist();
+
+  return {
+    log: indexedDbLog(database, news),
+    blobs: indexedDbBlobs(database),
+    hasTables: false,
+    // There is no older format.
+    migrate: async () => database.assertOpen(),
+    room,
+    async close() {
+      news.close();
+      await database.close();
+    },
+  };
+}

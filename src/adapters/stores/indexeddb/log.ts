@@ -1,0 +1,72 @@
+import type { StoredEvent } from "../../../domain/codec.ts";
+import type { EventLog } from "../../../domain/ports/store.ts";
+import { append } from "./appending.ts";
+import type { Database } from "./database.ts";
+import type { News } from "./news.ts";
+import { lookUp, readRange } from "./reading.ts";
+import { beyond, type Records } from "./records.ts";
+import { discard, graft, stagedFor } from "./staging.ts";
+import { erasuresKey, findStream, listDue, listStreams, saveStream } from "./streams.ts";
+import type { Stream } from "./streams.ts";
+import { TagIndex } from "./tag-index.ts";
+
+export function indexedDbLog(database: Database, news: News): EventLog {
+  const index = new TagIndex();
+  const eventsOf = (
+    name: string,
+    find: (records: Records, stream: Stream) => Promise<StoredEvent[]>,
+  ) =>
+    database.read(async (records) => {
+      const stream = await findStream(records, name);
+      return stream ? find(records, stream) : [];
+    });
+
+  return {
+    head: (stream) => database.read(async (records) => (await findStream(records, stream))?.head),
+
+    async append(appends) {
+      const isDone = await database.write("strict", (records) => append(records, index, appends));
+      if (isDone) for (const { stream, after, head } of appends) news.tell(stream, after, head.seq);
+      return isDone;
+    },
+
+    read: (name, range) =>
+      eventsOf(name, (records, stream) => readRange(records, index, stream, range)),
+
+    lookUp: (name, wanted) =>
+      eventsOf(name, (records, stream) => lookUp(records, index, stream, wanted)),
+
+    erasedAfter: (stream, seq) =>
+      database.read(async (records) =>
+        (await records.values<number[]>(beyond(erasuresKey(stream), seq))).flat(),
+      ),
+
+    // A page cannot reach the browser's own journal.
+    purge: async () => database.assertOpen(),
+
+    async graft(change) {
+      const { stream, after = 0, replaces, head } = change;
+      const isDone = await database.write("strict", (records) => graft(records, change));
+      if (isDone) news.tell(stream, replaces ? 0 : after, head.seq);
+      return isDone;
+    },
+
+    async discard(stream) {
+      const staged = await database.read((records) => stagedFor(records, stream));
+      if (staged.length > 0) await database.write("strict", (records) => discard(records, stream));
+    },
+
+    streams: (page) => database.read((records) => listStreams(records, page)),
+
+    due: (workers, page) => database.read((records) => listDue(records, workers, page)),
+
+    settle: (name, seq, workers) =>
+      database.write("relaxed", async (records) => {
+        const stream = await findStream(records, name);
+        if (stream?.head.seq !== seq || stream.settledBy === workers) return;
+        saveStream(records, { ...stream, settledBy: workers });
+      }),
+
+    watch: (listener) => news.watch(listener),
+  };
+}
