@@ -8,7 +8,7 @@ await rm(inProject("dist"), { recursive: true, force: true });
 run("tsc --project tsconfig.build.json");
 
 for (const file of await readdir(inProject("src"), { recursive: true })) {
-  if (/\.generated\.(cjs|licences\.txt)$/.test(file)) {
+  if (/\.generated\.(c?js|d\.ts|licences\.txt)$/.test(file)) {
     await cp(inProject("src", file), inProject("dist", file));
   }
 }

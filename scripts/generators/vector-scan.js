@@ -5,7 +5,7 @@ import { inProject } from "../project.js";
 const source = inProject("src/projections/vector/scan.wat");
 
 /** The SIMD scan as a module of bytes, so that no host has to find a `.wasm` file. */
-export async function assembleVectorScan() {
+export default async function assembleVectorScan() {
   const wabt = await loadWabt();
   const module = wabt.parseWat("scan.wat", await readFile(source, "utf8"), { simd: true });
   module.validate();
@@ -13,5 +13,6 @@ export async function assembleVectorScan() {
   const text = `// Assembled from scan.wat by \`npm run generate\`.
 export const scanModuleBytes: Uint8Array<ArrayBuffer> = new Uint8Array([${bytes}]);
 `;
-  return { path: inProject("src/projections/vector/scan.generated.ts"), text };
+  const path = inProject("src/projections/vector/scan.generated.ts");
+  return { files: [{ path, text }], inputs: [source] };
 }
