@@ -1,4 +1,4 @@
 // The entry point of the child process that embeds.
 import { serveModel } from "./link/serve-model.ts";
 
-serveModel(async () => (await import("./tasks/embedding.ts")).loadEmbeddingTask);
+serveModel(async () => (await import("./tasks/load-model.ts")).loadEmbeddingTask);

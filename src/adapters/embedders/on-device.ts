@@ -5,7 +5,7 @@ import { ModelProcess } from "./link/model-process.ts";
 import { SharedAttempt } from "./shared-attempt.ts";
 import type { EmbeddingRequest } from "./tasks/requests.ts";
 
-export { DEFAULT_MODEL } from "./files/model-source.ts";
+export { DEFAULT_MODEL } from "./files/model-names.ts";
 
 /** `embedding-process.ts` as `npm run generate` bundles it, so that it needs no loader. */
 const embeddingProcess = new URL("./embedding-process.generated.cjs", import.meta.url);

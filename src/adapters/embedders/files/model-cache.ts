@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { messageOf } from "../../../domain/errors.ts";
 import { isIntact, writeChecksummed } from "./checksummed-file.ts";
-import { download, DownloadError, type HubModel, NotOnHubError } from "./hub.ts";
+import { NotFoundError } from "./fetch-file.ts";
+import { download, DownloadError, type HubModel } from "./hub.ts";
 import { type ModelFiles, SETTINGS_FILES, WEIGHTS_FILES } from "./model-files.ts";
+import { notOnHub } from "./model-names.ts";
 
 export interface CachedModel extends HubModel {
   /** This model's place in the cache. */
@@ -19,10 +21,7 @@ export async function cachedModelFiles(cached: CachedModel): Promise<ModelFiles>
 async function oneOf(files: readonly string[], cached: CachedModel): Promise<string> {
   for (const file of files) if (await isIntact(join(cached.folder, file))) return file;
   for (const file of files) if (await fetchIfOnHub(file, cached)) return file;
-  throw new Error(
-    `the hub has no public ${files.join(" or ")} under that name. Check the name, and that the ` +
-      `model has an ONNX export. To name a folder, start with "./".`,
-  );
+  throw new Error(notOnHub(files));
 }
 
 async function fetchIfOnHub(file: string, cached: CachedModel): Promise<boolean> {
@@ -30,7 +29,7 @@ async function fetchIfOnHub(file: string, cached: CachedModel): Promise<boolean>
     await writeChecksummed(join(cached.folder, file), download(file, cached));
     return true;
   } catch (cause) {
-    if (cause instanceof NotOnHubError) return false;
+    if (cause instanceof NotFoundError) return false;
     if (cause instanceof DownloadError) throw cause;
     throw new Error(
       `it could not be saved in ${cached.folder} (${messageOf(cause)}). ` +

@@ -6,13 +6,10 @@ import type { DownloadProgress } from "../../../domain/ports/embedder.ts";
 import { cachedModelFiles } from "./model-cache.ts";
 import type { ModelFiles } from "./model-files.ts";
 import { folderFingerprint, folderModelFiles } from "./model-folder.ts";
-
-export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
+import { DEFAULT_MODEL, HUB, isHubName } from "./model-names.ts";
 
 /** Lets a copy of the default model in a folder use the vectors that the hub's copy made. */
 const DEFAULT_MODEL_FINGERPRINT = "053a7703a7c3e94a";
-
-const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 
 export interface ModelSource {
   /** The same on every machine, and different for different models. */
@@ -28,13 +25,13 @@ interface SourceOptions {
 
 /** Reads `model` as a hub name if it looks like one and no such folder exists. */
 export const modelSource = (options: SourceOptions): ModelSource =>
-  HUB_NAME.test(options.model) && !existsSync(options.model)
+  isHubName(options.model) && !existsSync(options.model)
     ? hubSource(options)
     : folderSource(resolve(options.model));
 
 function hubSource({ model, cacheDir, onDownload }: SourceOptions): ModelSource {
   const folder = resolve(cacheDir ?? defaultCacheDir(), model);
-  const endpoint = process.env.HF_ENDPOINT || "https://huggingface.co";
+  const endpoint = process.env.HF_ENDPOINT || HUB;
   return {
     id: model,
     files: (signal) => cachedModelFiles({ model, folder, endpoint, onDownload, signal }),

@@ -1,9 +1,12 @@
-import type { LoadTask } from "../link/protocol.ts";
+import type { PreTrainedModel, PreTrainedTokenizer } from "@xenova/transformers";
+import type { Task } from "../link/protocol.ts";
 import { batchesByLength } from "./batches.ts";
-import { loadModel, MAX_TOKENS } from "./load-model.ts";
 import { meanPooled } from "./pooling.ts";
 import type { EmbeddingRequest } from "./requests.ts";
 import { Turns } from "./turns.ts";
+
+/** Some tokenizers claim to have no limit, though their models do. */
+const MAX_TOKENS = 512;
 
 /** More than the model can read, so that a huge text is not tokenised only to be truncated. */
 const MAX_CHARACTERS = MAX_TOKENS * 16;
@@ -11,10 +14,18 @@ const MAX_CHARACTERS = MAX_TOKENS * 16;
 /** A tensor, iterated by the texts of its batch. */
 type PerText<Data> = Iterable<{ data: Data }>;
 
+export interface Encoder {
+  readonly tokenizer: PreTrainedTokenizer;
+  readonly model: PreTrainedModel;
+}
+
 /** Mean-pooled unit vectors, in the order of their texts. */
-export const loadEmbeddingTask: LoadTask<EmbeddingRequest, Float32Array[]> = async (files) => {
-  const { tokenizer, model } = await loadModel(files);
-  const turns = new Turns();
+export function embeddingTask(
+  { tokenizer, model }: Encoder,
+  nextLoopTurn: () => Promise<void>,
+): Task<EmbeddingRequest, Float32Array[]> {
+  tokenizer.model_max_length = Math.min(tokenizer.model_max_length || Infinity, MAX_TOKENS);
+  const turns = new Turns(nextLoopTurn);
 
   async function embedBatch(texts: string[]): Promise<Float32Array[]> {
     const inputs: { attention_mask: PerText<BigInt64Array> } = tokenizer(
@@ -39,4 +50,4 @@ export const loadEmbeddingTask: LoadTask<EmbeddingRequest, Float32Array[]> = asy
     }
     return vectors;
   };
-};
+}

@@ -1,26 +1,19 @@
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
-import {
-  AutoConfig,
-  AutoTokenizer,
-  env,
-  PreTrainedModel,
-  type PreTrainedTokenizer,
-} from "@xenova/transformers";
+import { setImmediate } from "node:timers/promises";
+import { AutoConfig, AutoTokenizer, env, PreTrainedModel } from "@xenova/transformers";
 import { InferenceSession } from "onnxruntime-node";
 import type { ModelFiles } from "../files/model-files.ts";
-
-/** Some tokenizers claim to have no limit, though their models do. */
-export const MAX_TOKENS = 512;
+import { embeddingTask, type Encoder } from "./embedding.ts";
 
 /** Leaves the rest of a large machine to the host. */
 const MAX_THREADS = 4;
 
+export const loadEmbeddingTask = async (files: ModelFiles) =>
+  embeddingTask(await loadModel(files), setImmediate);
+
 /** A text encoder and its tokenizer, from disk alone. */
-export async function loadModel({
-  folder,
-  weights,
-}: ModelFiles): Promise<{ tokenizer: PreTrainedTokenizer; model: PreTrainedModel }> {
+async function loadModel({ folder, weights }: ModelFiles): Promise<Encoder> {
   Object.assign(env, {
     localModelPath: dirname(folder),
     allowRemoteModels: false,
@@ -29,7 +22,6 @@ export async function loadModel({
   });
   const config = await AutoConfig.from_pretrained(basename(folder));
   const tokenizer = await AutoTokenizer.from_pretrained(basename(folder));
-  tokenizer.model_max_length = Math.min(tokenizer.model_max_length || Infinity, MAX_TOKENS);
 
   // `AutoModel` would open the session itself, with no say over threads.
   const session = await InferenceSession.create(join(folder, weights), {

@@ -1,4 +1,4 @@
-// What the host may ask of each task. The rest of this folder runs only in the child process.
+// What the host may ask of each task. The rest of this folder runs only in a child process or a worker.
 import type { EmbedOptions } from "../../../domain/ports/embedder.ts";
 
 export interface EmbeddingRequest {

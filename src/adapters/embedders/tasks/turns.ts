@@ -1,10 +1,13 @@
-import { setImmediate as nextLoopTurn } from "node:timers/promises";
-
 /** Runs one piece of work at a time: the urgent first, and otherwise in order of arrival. */
 export class Turns {
   readonly #urgent: (() => Promise<void>)[] = [];
   readonly #background: (() => Promise<void>)[] = [];
+  readonly #nextLoopTurn: () => Promise<void>;
   #draining = false;
+
+  constructor(nextLoopTurn: () => Promise<void>) {
+    this.#nextLoopTurn = nextLoopTurn;
+  }
 
   take<T>({ urgent }: { urgent: boolean }, work: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
@@ -17,7 +20,7 @@ export class Turns {
     this.#draining = true;
     for (;;) {
       // Inference blocks the thread, so new requests and cancellations are heard only here.
-      await nextLoopTurn();
+      await this.#nextLoopTurn();
       const turn = this.#urgent.shift() ?? this.#background.shift();
       if (!turn) break;
       await turn();
