@@ -1,5 +1,6 @@
 import type { Store } from "../../../domain/ports/store.ts";
 import { indexedDbBlobs } from "./blobs.ts";
+import { keepCopy } from "./copy.ts";
 import { Database } from "./database.ts";
 import { missingIndexedDb } from "./faults.ts";
 import { indexedDbLog } from "./log.ts";
@@ -10,7 +11,7 @@ import { askToPersist, room } from "./room.ts";
 export async function openIndexedDbStore(name: string): Promise<Store> {
   if (!globalThis.indexedDB) throw missingIndexedDb(name);
   const database = await Database.open(name);
-  const news = new News(name);
+  const news = new News(database);
   askToPersist();
 
   return {
@@ -19,6 +20,7 @@ export async function openIndexedDbStore(name: string): Promise<Store> {
     hasTables: false,
     // There is no older format.
     migrate: async () => database.assertOpen(),
+    keepCopy: async () => `idb://${await keepCopy(database)}`,
     room,
     async close() {
       news.close();

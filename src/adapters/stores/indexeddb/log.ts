@@ -26,7 +26,7 @@ export function indexedDbLog(database: Database, news: News): EventLog {
 
     async append(appends) {
       const isDone = await database.write("strict", (records) => append(records, index, appends));
-      if (isDone) for (const { stream, after, head } of appends) news.tell(stream, after, head.seq);
+      if (isDone) for (const { stream } of appends) news.tell(stream);
       return isDone;
     },
 
@@ -45,9 +45,8 @@ export function indexedDbLog(database: Database, news: News): EventLog {
     purge: async () => database.assertOpen(),
 
     async graft(change) {
-      const { stream, after = 0, replaces, head } = change;
       const isDone = await database.write("strict", (records) => graft(records, change));
-      if (isDone) news.tell(stream, replaces ? 0 : after, head.seq);
+      if (isDone) news.tell(change.stream);
       return isDone;
     },
 

@@ -1,36 +1,46 @@
 import { isStaging } from "../../../domain/ports/store.ts";
+import type { Database } from "./database.ts";
+import { endsOfStreams, findStream } from "./streams.ts";
 
-type Notice = [stream: string, after: number, through: number];
-type Listener = (...notice: Notice) => void;
+type Listener = (stream: string, after: number, through: number) => void;
 
-const isNotice = (data: unknown): data is Notice =>
-  Array.isArray(data) &&
-  typeof data[0] === "string" &&
-  Number.isInteger(data[1]) &&
-  Number.isInteger(data[2]);
-
-/** Tells every connection to a database of appends. Only a hint: a tab may die before it tells. */
+/**
+ * Tells other connections that a stream has grown. A message is only a hint, which may come late or
+ * never, so a watcher reads how far from the store. What one hint misses, the next makes up.
+ */
 export class News {
-  readonly #watchers = new Set<{ listener: Listener }>();
+  readonly #database: Database;
+  readonly #watchers = new Set<(stream: string) => Promise<void>>();
   #channel: BroadcastChannel | undefined;
 
-  constructor(database: string) {
+  constructor(database: Database) {
+    this.#database = database;
     if (typeof BroadcastChannel === "undefined") return;
-    this.#channel = new BroadcastChannel(`annals:appends:${database}`);
+    this.#channel = new BroadcastChannel(`annals:appends:${database.name}`);
     this.#channel.addEventListener("message", ({ data }) => {
-      if (isNotice(data)) for (const { listener } of this.#watchers) listener(...data);
+      if (typeof data !== "string") return;
+      for (const look of this.#watchers) look(data).catch(() => undefined);
     });
   }
 
-  tell(...notice: Notice): void {
+  tell(stream: string): void {
     // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has none
-    if (!isStaging(notice[0])) this.#channel?.postMessage(notice);
+    if (!isStaging(stream)) this.#channel?.postMessage(stream);
   }
 
   watch(listener: Listener): () => void {
-    const watcher = { listener };
-    this.#watchers.add(watcher);
-    return () => void this.#watchers.delete(watcher);
+    const readEnds = () => this.#database.read(endsOfStreams).catch(() => undefined);
+    let known = readEnds();
+    const look = async (name: string) => {
+      const ends = await (known = known.then((held) => held ?? readEnds()));
+      const stream = await this.#database.read((records) => findStream(records, name));
+      if (!ends || !stream || !this.#watchers.has(look)) return;
+      const after = ends.get(name) ?? 0;
+      ends.set(name, stream.head.seq);
+      if (stream.head.seq > after) listener(name, after, stream.head.seq);
+    };
+    this.#watchers.add(look);
+    return () => void this.#watchers.delete(look);
   }
 
   close(): void {

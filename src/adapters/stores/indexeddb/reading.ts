@@ -4,10 +4,10 @@ import { chunksOf } from "../../../domain/values.ts";
 import { findEvents, type Found, lengthOf, withBodies } from "./blocks.ts";
 import type { Records } from "./records.ts";
 import type { Stream } from "./streams.ts";
-import type { TagIndex } from "./tag-index.ts";
+import type { Span, TagIndex } from "./tag-index.ts";
 
 const EVENTS_AT_ONCE = 512;
-const TAGS_AT_ONCE = 2048;
+const TAGS_AT_ONCE = 1024;
 
 export async function readRange(
   records: Records,
@@ -18,20 +18,15 @@ export async function readRange(
   const { tag, limit, maxLength = Infinity, newestFirst } = range;
   const after = Math.max(range.after ?? 0, 0);
   const through = Math.min(range.through ?? Infinity, stream.head.seq);
-  const tagged =
-    tag === undefined
-      ? undefined
-      : (await index.searcher(records, stream))(tag).filter((seq) => seq > after && seq <= through);
-  const count = tagged?.length ?? through - after;
-  const candidate = (nth: number) => {
-    const at = newestFirst ? count - 1 - nth : nth;
-    return tagged ? tagged[at]! : after + 1 + at;
-  };
+  if (after >= through) return [];
+  const span = { after, through, newestFirst };
+  const candidates =
+    tag === undefined ? everyPosition(span) : (await index.searcher(records, stream))(tag, span);
 
   const found: Found[] = [];
-  for (let seen = 0, length = 0; seen < count && found.length < limit && length < maxLength;) {
-    const size = Math.min(count - seen, limit - found.length, EVENTS_AT_ONCE);
-    const seqs = Array.from({ length: size }, () => candidate(seen++));
+  for (let length = 0; length < maxLength;) {
+    const seqs = take(candidates, Math.min(limit - found.length, EVENTS_AT_ONCE));
+    if (seqs.length === 0) break;
     for (const event of await findEvents(records, stream, seqs)) {
       if (length >= maxLength) break;
       if (tag !== undefined && !event.tags.includes(tag)) continue;
@@ -61,4 +56,20 @@ export async function lookUp(
     (event) => wantedSeqs.has(event.seq) || event.tags.some((tag) => wantedTags.has(tag)),
   );
   return withBodies(records, stream, found);
+}
+
+function* everyPosition({ after, through, newestFirst }: Span): Generator<number> {
+  for (let nth = 0; nth < through - after; nth++)
+    yield newestFirst ? through - nth : after + 1 + nth;
+}
+
+/** Leaves the rest for later. */
+function take(seqs: Iterator<number>, count: number): number[] {
+  const taken: number[] = [];
+  while (taken.length < count) {
+    const next = seqs.next();
+    if (next.done) break;
+    taken.push(next.value);
+  }
+  return taken;
 }

@@ -38,13 +38,22 @@ export class Records {
     return promisifyRequest(this.#store.getAll(range, limit) as IDBRequest<T[]>);
   }
 
-  async keys(range: IDBKeyRange | null, limit?: number): Promise<Key[]> {
+  async keys(range: IDBKeyRange, limit?: number): Promise<Key[]> {
     return (await promisifyRequest(this.#store.getAllKeys(range, limit))) as Key[];
   }
 
   /** Lets the page run other tasks, and keeps the transaction alive meanwhile. */
   async pause(): Promise<void> {
     await promisifyRequest(this.#store.getKey(0));
+  }
+
+  /** Awaits something else, and keeps the transaction alive meanwhile. */
+  async outlast<T>(other: Promise<T>): Promise<T> {
+    const state = { isSettled: false };
+    const settle = () => (state.isSettled = true);
+    other.then(settle, settle);
+    while (!state.isSettled) await this.pause();
+    return other;
   }
 
   /** A write that fails aborts the transaction, so none needs awaiting. */

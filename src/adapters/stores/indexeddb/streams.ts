@@ -76,13 +76,21 @@ export async function findStream(records: Records, name: string): Promise<Stream
 export const saveStream = (records: Records, stream: Stream): void =>
   records.put(streamKey(stream.name), stream);
 
+/** Staging streams sort last. */
+const listedAfter = (name: string): IDBKeyRange =>
+  IDBKeyRange.bound(streamKey(name), streamKey("~"), true, true);
+
+export async function endsOfStreams(records: Records): Promise<Map<string, number>> {
+  const streams = await records.values<unknown>(listedAfter(""));
+  return new Map(streams.filter(isStream).map(({ name, head }) => [name, head.seq]));
+}
+
 export async function listStreams(
   records: Records,
   { after = "", limit }: StreamPage,
 ): Promise<string[]> {
   if (limit <= 0 || after >= "~") return [];
-  const listed = IDBKeyRange.bound(streamKey(after), streamKey("~"), true, true);
-  const keys = await records.keys(listed, Math.min(limit, 2 ** 31));
+  const keys = await records.keys(listedAfter(after), Math.min(limit, 2 ** 31));
   return keys.map(([, name]) => String(name));
 }
 

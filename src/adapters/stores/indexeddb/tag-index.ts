@@ -17,6 +17,15 @@ interface LoadedRun {
   readonly offset: number;
 }
 
+export interface Span {
+  readonly after: number;
+  readonly through: number;
+  readonly newestFirst?: boolean | undefined;
+}
+
+/** The positions that may carry a tag. Tags can share a checksum, so the events have the last word. */
+export type Search = (tag: string, span?: Span) => Generator<number>;
+
 const firstEntryOf = (tag: string): bigint => BigInt(CRC32.str(tag) >>> 0) << 32n;
 
 const runKey = (stream: Stream, { part, id }: Run): Key => [
@@ -31,24 +40,9 @@ export class TagIndex {
   readonly #cache = new Map<string, BigUint64Array>();
   #cachedEntries = 0;
 
-  /**
-   * Resolves to a function that gives the positions that may carry a tag, ascending. Tags can share
-   * a checksum, so the events have the last word.
-   */
-  async searcher(records: Records, stream: Stream): Promise<(tag: string) => number[]> {
+  async searcher(records: Records, stream: Stream): Promise<Search> {
     const runs = await this.#load(records, stream, stream.runs);
-    return (tag) => {
-      const first = firstEntryOf(tag);
-      const seqs: number[] = [];
-      for (const { entries, offset } of runs) {
-        const end = first + 2n ** 32n;
-        for (let at = countBelow(entries, first); at < entries.length && entries[at]! < end; at++) {
-          const seq = Number(entries[at]! - first) + offset;
-          if (seq !== seqs.at(-1)) seqs.push(seq);
-        }
-      }
-      return seqs;
-    };
+    return (tag, span = { after: 0, through: stream.head.seq }) => positionsOf(runs, tag, span);
   }
 
   /** Indexes new events, merged with the latest runs of like size. Resolves to the stream's runs. */
@@ -117,6 +111,24 @@ export class TagIndex {
   #evict(id: string): void {
     this.#cachedEntries -= this.#cache.get(id)?.length ?? 0;
     this.#cache.delete(id);
+  }
+}
+
+function* positionsOf(runs: readonly LoadedRun[], tag: string, span: Span): Generator<number> {
+  const first = firstEntryOf(tag);
+  let previous = 0;
+  for (const { entries, offset } of span.newestFirst ? runs.toReversed() : runs) {
+    const countThrough = (seq: number) =>
+      countBelow(entries, first + BigInt(Math.max(seq - offset, 0) + 1));
+    const start = countThrough(span.after);
+    // Most runs lack the tag, and need no second search.
+    if (start === entries.length || entries[start]! - first >= 2n ** 32n) continue;
+    const end = countThrough(span.through);
+    for (let nth = 0; nth < end - start; nth++) {
+      const seq = Number(entries[span.newestFirst ? end - 1 - nth : start + nth]! - first) + offset;
+      if (seq !== previous) yield seq;
+      previous = seq;
+    }
   }
 }
 
