@@ -2,6 +2,8 @@ import type { Flaw } from "../../domain/chain-check.ts";
 import { canonicalJson } from "../../domain/keys.ts";
 import type { Store } from "../../domain/ports/store.ts";
 import type { Event } from "../../domain/events.ts";
+import { ARCHIVE } from "../archive/index.ts";
+import { archiveFormat, buildArchiveSegment } from "../archive/segment.ts";
 import type { Stretch } from "../checkpoint.ts";
 import { LEXICAL } from "../lexical/index.ts";
 import { buildLexicalSegment, lexicalFormat } from "../lexical/segment.ts";
@@ -49,15 +51,19 @@ export async function auditProjections(
     return "same";
   };
 
-  const compareWords = () =>
-    compare(LEXICAL, lexicalFormat, async (segment, pages) => {
+  const compareBytes = <S extends Segment>(
+    name: string,
+    format: SegmentFormat<S>,
+    build: (events: Event[]) => S,
+  ) =>
+    compare(name, format, async (segment, pages) => {
       const replayed = [];
       for await (const events of pages) {
-        replayed.push(buildLexicalSegment(events));
+        replayed.push(build(events));
         await breathe();
       }
-      const fingerprint = (of: typeof segment) => checksumOf(lexicalFormat.encode(of));
-      return fingerprint(segment) === fingerprint(lexicalFormat.merge(replayed, new Set()));
+      const fingerprint = (of: S) => checksumOf(format.encode(of));
+      return fingerprint(segment) === fingerprint(format.merge(replayed, new Set()));
     });
 
   // A model need not give the same vector twice, so only which passages have one is compared.
@@ -70,7 +76,8 @@ export async function auditProjections(
     });
 
   const compareAny = async (name: string): Promise<Comparison> => {
-    if (name === LEXICAL) return compareWords();
+    if (name === LEXICAL) return compareBytes(name, lexicalFormat, buildLexicalSegment);
+    if (name === ARCHIVE) return compareBytes(name, archiveFormat, buildArchiveSegment);
     if (name === TABLES) return new Tables(store, stream).compare(breathe);
     return name.startsWith(VECTORS_PREFIX) ? compareVectors(name) : "same";
   };

@@ -29,17 +29,21 @@ export function seqOfCursor(cursor: string | undefined): number | undefined {
   return Number(cursor);
 }
 
-/** Pages, newest first, through what `itemsOf` makes of the events with a tag, one item an event. */
+/**
+ * Pages, newest first, through what `itemsOf` makes of the events with a tag, one item an event.
+ * After about `maxEvents` it gives up, with a short page and a cursor.
+ */
 export async function pageOfTag<Item>(
   log: EventLog,
   stream: string,
   tag: string,
   { limit = DEFAULT_PAGE_SIZE, cursor }: Paging,
   itemsOf: (ledger: Ledger, events: readonly Event[]) => (Item | undefined)[],
+  maxEvents = Infinity,
 ): Promise<Page<Item>> {
   const items: Item[] = [];
   let through = seqOfCursor(cursor);
-  for (let wanted = limit + 1; ; wanted *= 4) {
+  for (let wanted = limit + 1, seen = 0; ; wanted *= 4) {
     // A fresh view for each batch lets go of the last, however far a filter has to look.
     const view = await LogView.open(log, stream);
     const size = Math.min(wanted, MAX_EVENTS_PER_VIEW);
@@ -52,6 +56,8 @@ export async function pageOfTag<Item>(
       through = seq - 1;
     }
     if (events.length < size) return { items };
+    seen += size;
+    if (seen >= maxEvents && items.length < limit) return { items, cursor: String(through) };
   }
 }
 

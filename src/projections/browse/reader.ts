@@ -2,7 +2,6 @@ import { unknownMemory } from "../../domain/commands/revise.ts";
 import { type Conversation, descriptionOf, findConversation } from "../../domain/conversation.ts";
 import { viewConversation } from "../../domain/conversation.ts";
 import { type Event, isLive } from "../../domain/events.ts";
-import { byRank } from "../../domain/family.ts";
 import { type Filter, matches } from "../../domain/filter.ts";
 import type { ScopeKeys } from "../../domain/keys.ts";
 import { linesOf, type Profile, viewProfile } from "../../domain/learning/profile.ts";
@@ -10,19 +9,11 @@ import { summaryOf } from "../../domain/learning/summary.ts";
 import type { Ledger } from "../../domain/ledger.ts";
 import { Memories, type Memory } from "../../domain/memory.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
-import { typeTag, USER_MADE_TAG } from "../../domain/tags.ts";
-import { compareText } from "../../domain/text.ts";
+import { typeTag } from "../../domain/tags.ts";
 import { endOf, overlaps, periodOf, startOf } from "../../domain/time.ts";
-import { defined, unique } from "../../domain/values.ts";
+import { defined } from "../../domain/values.ts";
 import { LogView } from "../log-view.ts";
-import {
-  DEFAULT_PAGE_SIZE,
-  everyItem,
-  type Page,
-  pageOfTag,
-  type Paging,
-  seqOfCursor,
-} from "./page.ts";
+import { DEFAULT_PAGE_SIZE, type Page, pageOfTag, type Paging, seqOfCursor } from "./page.ts";
 import { type Point, replay, type State } from "./replay.ts";
 
 export interface ListOptions extends Paging {
@@ -30,6 +21,9 @@ export interface ListOptions extends Paging {
   readonly status?: Memory["status"] | "all" | undefined;
   readonly filter?: Filter | undefined;
 }
+
+export const isListed = (memory: Memory, { status = "current", filter }: ListOptions): boolean =>
+  (status === "all" || memory.status === status) && matches(memory, filter);
 
 export interface EventsOptions extends Paging {
   /** Only those that follow this `seq`. */
@@ -79,39 +73,17 @@ export class ScopeReader {
     });
   }
 
-  list({ status = "current", filter, ...paging }: ListOptions): Promise<Page<Memory>> {
-    return pageOfTag(this.#log, this.#stream, typeTag("memory.saved"), paging, (ledger, events) => {
+  /** Walks the log, so it suits a list that most memories are in. The archive serves the others. */
+  list(options: ListOptions, maxEvents?: number): Promise<Page<Memory>> {
+    const itemsOf = (ledger: Ledger, events: readonly Event[]) => {
       const memories = new Memories(ledger, this.#now);
       return events.map((event) => {
         if (!isLive(event, "memory.saved")) return undefined;
         const memory = memories.view(event);
-        return (status === "all" || memory.status === status) && matches(memory, filter)
-          ? memory
-          : undefined;
+        return isListed(memory, options) ? memory : undefined;
       });
-    });
-  }
-
-  /** Every contradiction stems from a judge's link or from a user's act, so only those are read. */
-  conflicts(): Promise<[Memory, Memory][]> {
-    return this.#askMemories((memories, ledger) => {
-      const causes = [...ledger.tagged(typeTag("memory.linked")), ...ledger.tagged(USER_MADE_TAG)];
-      const members = causes
-        .flatMap(({ links = [] }) => links.filter(({ kind }) => kind !== "duplicate"))
-        .flatMap(({ newer }) => ledger.byId(newer, "memory.saved") ?? [])
-        .flatMap((member) => memories.family(member).members);
-      return unique(members)
-        .toSorted((a, b) => byRank(b, a))
-        .filter((member) => isLive(member, "memory.saved"))
-        .flatMap((newer) =>
-          memories
-            .family(newer)
-            .rivals(newer)
-            .filter((older) => isLive(older, "memory.saved"))
-            .filter((older) => byRank(older, newer) < 0)
-            .map((older): [Memory, Memory] => [memories.view(older), memories.view(newer)]),
-        );
-    });
+    };
+    return pageOfTag(this.#log, this.#stream, typeTag("memory.saved"), options, itemsOf, maxEvents);
   }
 
   /** With a filter, only the lines whose memories all pass it. */
@@ -124,16 +96,6 @@ export class ScopeReader {
       );
       return viewProfile(lines, memories);
     });
-  }
-
-  async entities(): Promise<Entity[]> {
-    const counts = new Map<string, number>();
-    for await (const { entities } of everyItem((paging) => this.list(paging))) {
-      for (const name of entities) counts.set(name, (counts.get(name) ?? 0) + 1);
-    }
-    return Array.from(counts, ([name, memories]) => ({ name, memories })).toSorted(
-      (a, b) => b.memories - a.memories || compareText(a.name, b.name),
-    );
   }
 
   async conversation(id: string): Promise<Conversation | undefined> {
