@@ -1,0 +1,104 @@
+/** The answers that stream. Each is made only as fast as it is read. */
+import { wireErrorOf } from "./failures.ts";
+import type { Step } from "./protocol.ts";
+
+/** Waits for the first bytes, so that a failure at the start still gets its status and its code. */
+export async function downloadResponse(bytes: ReadableStream<Uint8Array>): Promise<Response> {
+  const reader = bytes.getReader();
+  let first: ReadableStreamReadResult<Uint8Array> | undefined = await reader.read();
+  const body = new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        const { done, value } = first ?? (await reader.read());
+        first = undefined;
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: (reason) => reader.cancel(reason),
+    },
+    { highWaterMark: 0 },
+  );
+  return new Response(body, { headers: { "content-type": "application/octet-stream" } });
+}
+
+/** JSON Lines, from what a producer has waiting whenever the reader is ready for more. */
+export class LineFeed {
+  readonly response: Response;
+  #wake = () => {};
+  #isEnding = false;
+  #isCancelled = false;
+
+  constructor(take: () => readonly unknown[], onCancel: () => void) {
+    const utf8 = new TextEncoder();
+    const body = new ReadableStream<Uint8Array>(
+      {
+        pull: async (controller) => {
+          while (!this.#isCancelled) {
+            const lines = take().map((value) => `${JSON.stringify(value)}\n`);
+            if (lines.length > 0) return controller.enqueue(utf8.encode(lines.join("")));
+            if (this.#isEnding) return controller.close();
+            await new Promise<void>((resolve) => (this.#wake = resolve));
+          }
+        },
+        cancel: () => {
+          this.#isCancelled = true;
+          this.#wake();
+          onCancel();
+        },
+      },
+      { highWaterMark: 0 },
+    );
+    this.response = new Response(body, { headers: { "content-type": "application/x-ndjson" } });
+  }
+
+  /** Says that there is something to take. */
+  wake(): void {
+    this.#wake();
+  }
+
+  /** Ends the answer once there is nothing left to take. */
+  end(): void {
+    this.#isEnding = true;
+    this.#wake();
+  }
+}
+
+export interface Following {
+  readonly onProgress: (progress: unknown) => void;
+  readonly signal: AbortSignal;
+}
+
+/** A slow reader gets only the latest progress. A failure before any progress rejects. */
+export function progressResponse(
+  request: Request,
+  work: (following: Following) => Promise<unknown>,
+): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    const gone = new AbortController();
+    if (request.signal.aborted) gone.abort();
+    request.signal.addEventListener("abort", () => gone.abort());
+
+    let waiting: Step[] = [];
+    const feed = new LineFeed(
+      () => waiting.splice(0),
+      () => gone.abort(),
+    );
+    const onProgress = (progress: unknown) => {
+      waiting = [{ progress }];
+      feed.wake();
+      resolve(feed.response);
+    };
+    const finish = (step: Step) => {
+      waiting.push(step);
+      feed.end();
+      resolve(feed.response);
+    };
+    work({ onProgress, signal: gone.signal }).then(
+      (result) => finish({ result }),
+      (cause: unknown) => {
+        reject(cause);
+        finish({ error: wireErrorOf(cause) });
+      },
+    );
+  });
+}
