@@ -29,13 +29,17 @@ export const packedWorker =
   async () => {
     const [{ script, sources }, packed] = await Promise.all([
       bundle(entry, esbuild),
-      Promise.all(Object.entries(assets).map(async ([name, path]) => [name, await pack(path)])),
+      Promise.all(
+        Object.entries(assets).map(
+          async ([name, path]) => `${literal(name)}: ${literal(await pack(path))}`,
+        ),
+      ),
     ]);
     const inputs = [...sources, ...Object.values(assets)];
     const stem = inProject(entry.replace(/\.ts$/, ".generated"));
     const text = `// Bundled by \`npm run generate\`. Third-party licences: ${basename(stem)}.licences.txt
-export const script = ${JSON.stringify(script)};
-export const assets = ${JSON.stringify(Object.fromEntries(packed))};
+export const script = ${literal(script)};
+export const assets = {${packed.join(", ")}};
 `;
     const files = [
       { path: `${stem}.js`, text },
@@ -73,4 +77,13 @@ async function bundle(entry, options) {
 /** @param {string} path */
 async function pack(path) {
   return (await promisify(gzip)(await readFile(resolve(root, path)))).toString("base64");
+}
+
+/**
+ * A string in JavaScript, over many lines, so that a search of the source stays readable.
+ * @param {string} text
+ */
+function literal(text) {
+  const lines = text.match(/[^]{1,500}/g) ?? [];
+  return `"${lines.map((line) => JSON.stringify(line).slice(1, -1)).join("\\\n")}"`;
 }

@@ -1,0 +1,21 @@
+import { chmod, cp, readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { inProject, readJson, run } from "./project.js";
+
+/**
+ * Writes a package's dist/: a JavaScript module and its types for each source file, and the
+ * generated assets.
+ * @param {string} packageFolder
+ */
+export async function writeDist(packageFolder, { checkTypes = true } = {}) {
+  const dist = join(packageFolder, "dist");
+  await rm(dist, { recursive: true, force: true });
+  run(`tsc --project tsconfig.build.json --outDir "${dist}" --noCheck ${!checkTypes}`);
+
+  for (const file of await readdir(inProject("src"), { recursive: true })) {
+    if (/\.generated\.(c?js|d\.ts|licences\.txt)$/.test(file)) {
+      await cp(inProject("src", file), join(dist, file));
+    }
+  }
+  await chmod(join(packageFolder, readJson(inProject("package.json")).bin.annals), 0o755);
+}
