@@ -2,13 +2,14 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
+import { browser } from "./browser.ts";
 import { importing } from "./importing.ts";
 import { learning } from "./learning.ts";
 import type { Benchmark } from "./measure.ts";
 import { opening } from "./opening.ts";
 import { recovery } from "./recovery.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { opening, importing, learning, recovery };
+const BENCHMARKS: Record<string, Benchmark> = { opening, importing, learning, recovery, browser };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.filter((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -36,7 +36,8 @@ export type ScopeEvent =
   /** Someone read it, and `isBehind` if they found its indexes to be. */
   | { type: "read"; isBehind: boolean }
   | { type: "projector.caughtUp" }
-  | { type: "lead.lost" };
+  | { type: "lead.lost" }
+  | { type: "warmUp" };
 
 const rejectAll = (requests: readonly Request[], cause: unknown): void => {
   for (const request of requests) request.reject(toAnnalsError(cause));
@@ -110,13 +111,12 @@ export const scopeMachine = setup({
     command: { actions: "enqueue" },
     "projector.caughtUp": { actions: "settle" },
     "lead.lost": { actions: { type: "tellProjectors", params: "standDown" } },
+    warmUp: { actions: ({ context }) => context.projections.warmUp() },
   },
-  after: {
-    [WARM_UP_DELAY_MS]: {
-      guard: ({ context }) => context.services.answersEarly,
-      actions: ({ context }) => context.projections.warmUp(),
-    },
-  },
+  entry: enqueueActions(({ context, enqueue }) => {
+    if (context.services.answersEarly)
+      enqueue.raise({ type: "warmUp" }, { delay: WARM_UP_DELAY_MS });
+  }),
   initial: "idle",
   states: {
     idle: {
