@@ -2,6 +2,7 @@ import type { BlobStore, ProjectionCommit } from "../../../domain/ports/store.ts
 import { unique } from "../../../domain/values.ts";
 import type { Database } from "./database.ts";
 import { type Key, type Records, under } from "./records.ts";
+import type { Reserve } from "./reserve.ts";
 import { findStream, isStream, saveStream, streamKey } from "./streams.ts";
 
 const BATCH_BYTES = 512 * 1024;
@@ -9,7 +10,7 @@ const BATCH_BYTES = 512 * 1024;
 export const checkpointsKey = (stream: string): Key => ["checkpoint", stream];
 export const blobsKey = (stream: string): Key => ["blob", stream];
 
-export function indexedDbBlobs(database: Database): BlobStore {
+export function indexedDbBlobs(database: Database, reserve: Reserve): BlobStore {
   return {
     batchBytes: BATCH_BYTES,
 
@@ -28,7 +29,10 @@ export function indexedDbBlobs(database: Database): BlobStore {
     get: (stream, projection, name) =>
       database.read((records) => records.get<Uint8Array>([...blobsKey(stream), projection, name])),
 
-    commit: (change) => database.write("relaxed", (records) => commit(records, change)),
+    commit: (change) =>
+      reserve.spendIfForgetting(() =>
+        database.write("relaxed", (records) => commit(records, change)),
+      ),
 
     drop: (name, projection) =>
       database.write("relaxed", async (records) => {

@@ -2,7 +2,6 @@
 import type { StoredEvent } from "../../../domain/codec.ts";
 import type { TaggedEvent } from "../../../domain/ports/store.ts";
 import { addTo, chunksOf } from "../../../domain/values.ts";
-import { Damage } from "./faults.ts";
 import type { Key, Records } from "./records.ts";
 import { partsKey, type Stream } from "./streams.ts";
 
@@ -11,7 +10,7 @@ const EVENTS_PER_BLOCK = 16;
 const MAX_INLINE_LENGTH = 2048;
 /** Each of these is a task's worth of work. */
 const BLOCKS_AT_ONCE = 32;
-const LENGTH_AT_ONCE = 2 ** 20;
+const LENGTH_AT_ONCE = 2 ** 19;
 
 interface Entry {
   readonly hash: string;
@@ -72,6 +71,7 @@ export async function findEvents(
   return found;
 }
 
+/** A body that is missing reads as erased, and the audit finds that nothing erased it. */
 export async function withBodies(
   records: Records,
   stream: Stream,
@@ -83,12 +83,12 @@ export async function withBodies(
     const bodies = await records.getMany<string>(batch.map((seq) => placeOf(stream, seq).body));
     for (const [index, seq] of batch.entries()) apart.set(seq, bodies[index]);
   }
-  return found.map(({ seq, hash, envelope, body }) => {
-    if (typeof body !== "number") return { seq, hash, envelope, body };
-    const text = apart.get(seq);
-    if (text === undefined) throw new Damage(`the body of event ${seq} is missing`);
-    return { seq, hash, envelope, body: text };
-  });
+  return found.map(({ seq, hash, envelope, body }) => ({
+    seq,
+    hash,
+    envelope,
+    body: typeof body === "number" ? (apart.get(seq) ?? null) : body,
+  }));
 }
 
 /** `stream` already has the head that follows these events. */

@@ -1,6 +1,7 @@
 import { IDENTITY } from "./connection.ts";
 import { Database } from "./database.ts";
 import { freshId, type Key, type Records } from "./records.ts";
+import { RESERVE } from "./reserve.ts";
 
 /** Few, because one record may be megabytes long. */
 const RECORDS_AT_ONCE = 32;
@@ -32,7 +33,7 @@ async function copyAll(source: Records, copy: Database): Promise<void> {
     await source.outlast(
       copy.write("strict", async (records) => {
         for (const [index, key] of keys.entries()) {
-          if (key[0] !== IDENTITY[0]) records.put(key, values[index]);
+          if (key[0] !== IDENTITY[0] && key[0] !== RESERVE[0]) records.put(key, values[index]);
         }
       }),
     );

@@ -5,12 +5,13 @@ import type { Database } from "./database.ts";
 import type { News } from "./news.ts";
 import { lookUp, readRange } from "./reading.ts";
 import { beyond, type Records } from "./records.ts";
+import type { Reserve } from "./reserve.ts";
 import { discard, graft, stagedFor } from "./staging.ts";
 import { erasuresKey, findStream, listDue, listStreams, saveStream } from "./streams.ts";
 import type { Stream } from "./streams.ts";
 import { TagIndex } from "./tag-index.ts";
 
-export function indexedDbLog(database: Database, news: News): EventLog {
+export function indexedDbLog(database: Database, news: News, reserve: Reserve): EventLog {
   const index = new TagIndex();
   const eventsOf = (
     name: string,
@@ -25,7 +26,8 @@ export function indexedDbLog(database: Database, news: News): EventLog {
     head: (stream) => database.read(async (records) => (await findStream(records, stream))?.head),
 
     async append(appends) {
-      const isDone = await database.write("strict", (records) => append(records, index, appends));
+      const erases = appends.some(({ erase }) => erase.length > 0);
+      const isDone = await reserve.append(erases, (records) => append(records, index, appends));
       if (isDone) for (const { stream } of appends) news.tell(stream);
       return isDone;
     },
@@ -45,7 +47,9 @@ export function indexedDbLog(database: Database, news: News): EventLog {
     purge: async () => database.assertOpen(),
 
     async graft(change) {
-      const isDone = await database.write("strict", (records) => graft(records, change));
+      const isDone = await reserve.append(change.erase.length > 0, (records) =>
+        graft(records, change),
+      );
       if (isDone) news.tell(change.stream);
       return isDone;
     },

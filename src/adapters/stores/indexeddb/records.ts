@@ -34,6 +34,10 @@ export class Records {
     return getMany<T>(keys, this.#here);
   }
 
+  async has(key: Key): Promise<boolean> {
+    return (await promisifyRequest(this.#store.getKey(key))) !== undefined;
+  }
+
   values<T>(range: IDBKeyRange, limit?: number): Promise<T[]> {
     return promisifyRequest(this.#store.getAll(range, limit) as IDBRequest<T[]>);
   }
@@ -44,7 +48,7 @@ export class Records {
 
   /** Lets the page run other tasks, and keeps the transaction alive meanwhile. */
   async pause(): Promise<void> {
-    await promisifyRequest(this.#store.getKey(0));
+    await this.has([]);
   }
 
   /** Awaits something else, and keeps the transaction alive meanwhile. */

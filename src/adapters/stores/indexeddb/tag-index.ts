@@ -10,6 +10,7 @@ import { partsKey, type Run, type Stream } from "./streams.ts";
 
 /** Runs are not merged beyond 512 KiB, which keeps an append's work bounded. */
 const MAX_RUN_SIZE = 2 ** 16;
+const ENTRIES_WORTH_A_PAUSE = 1024;
 const MAX_CACHED_ENTRIES = 2 ** 22;
 
 interface LoadedRun {
@@ -55,6 +56,7 @@ export class TagIndex {
       tags.map((tag) => firstEntryOf(tag) + BigInt(seq)),
     );
     if (added.length === 0) return stream.runs;
+    if (added.length > ENTRIES_WORTH_A_PAUSE) await records.pause();
 
     const kept = [...stream.runs];
     let size = added.length;
