@@ -1,0 +1,51 @@
+import type { ImportProgress, ImportReport } from "../../../index.ts";
+import { codeOf } from "../words/errors.ts";
+import type { Session } from "./session.ts";
+
+export type ImportState =
+  | { stage: "idle" }
+  | { stage: "running" | "cancelled"; files: string[]; progress?: ImportProgress }
+  | { stage: "done"; files: string[]; report: ImportReport }
+  | { stage: "failed"; files: string[]; error: unknown };
+
+/** An import, which carries on while the person looks at other views. Fires `change`. */
+export class Importing extends EventTarget {
+  state: ImportState = { stage: "idle" };
+  readonly #session: Session;
+  #abort: AbortController | undefined;
+
+  constructor(session: Session) {
+    super();
+    this.#session = session;
+  }
+
+  get isRunning(): boolean {
+    return this.state.stage === "running";
+  }
+
+  async start(sources: File[]): Promise<void> {
+    if (this.isRunning || sources.length === 0) return;
+    const files = sources.map(({ name }) => name);
+    const { signal } = (this.#abort = new AbortController());
+    const onProgress = (progress: ImportProgress) =>
+      this.#become({ stage: "running", files, progress });
+    this.#become({ stage: "running", files });
+    try {
+      const report = await this.#session.scope.import(sources, { signal, onProgress });
+      this.#become({ stage: "done", files, report });
+    } catch (error) {
+      const isCancelled = signal.aborted || codeOf(error) === "cancelled";
+      this.#become(isCancelled ? { stage: "cancelled", files } : { stage: "failed", files, error });
+    }
+    this.#session.changes.tell("memories");
+  }
+
+  cancel(): void {
+    this.#abort?.abort();
+  }
+
+  #become(state: ImportState): void {
+    this.state = state;
+    this.dispatchEvent(new Event("change"));
+  }
+}
