@@ -68,10 +68,9 @@ describe("an engine that answers early", () => {
     );
     const line = fc.array(word, { minLength: 12 }).map((words) => words.join(" "));
     fc.assert(
-      fc.property(
-        line,
-        (text) => void expect(mostTokensIn(text)).toBeGreaterThanOrEqual(countTokens(text)),
-      ),
+      fc.property(line, (text) => {
+        expect(mostTokensIn(text)).toBeGreaterThanOrEqual(countTokens(text));
+      }),
     );
   });
 });

@@ -28,7 +28,7 @@ export class TabLeadership implements Leadership {
   readonly #newId: () => string;
   readonly #tab: ActorRefFrom<typeof tabMachine>;
   readonly #tasks = new Map<string, Task>();
-  readonly #waiting = new Map<string, { call: Call; settle(result: Result): void }>();
+  readonly #waiting = new Map<string, { call: Call; settle: (result: Result) => void }>();
   readonly #listeners = new Set<(isLeader: boolean) => void>();
   #isLeader = false;
   /** Counts changes of lead. A task that outlasts its term was cut short, and is not answered. */

@@ -4,7 +4,7 @@ export interface Tabs {
    * Waits in line for the lead, or with `seize` takes it. It is held until `signal` aborts or
    * another seizes it, and the promise settles then.
    */
-  lead(options: { seize: boolean; signal: AbortSignal; onGranted(): void }): Promise<void>;
+  lead(options: { seize: boolean; signal: AbortSignal; onGranted: () => void }): Promise<void>;
   /** To every other tab. The message is copied as by `structuredClone`. */
   post(message: unknown): void;
   listen(listener: (message: unknown) => void): () => void;
