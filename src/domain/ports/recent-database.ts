@@ -1,25 +1,20 @@
 /** The database behind the recent window. It knows tables and no rules, and may be lost at any time. */
+import { AnnalsError } from "../errors.ts";
 import type { Nearness, Receipt, SqlRow, SqlValue } from "./recent.ts";
 
 export interface RecentDatabase {
-  /**
-   * Opens files that no other instance can write, until `signal` aborts. With `isFresh`, or if
-   * what was saved cannot be opened, it starts empty.
-   */
+  /** Opens files that no other instance can write, until `signal` aborts. `isFresh` starts empty. */
   open(options: { isFresh: boolean; signal: AbortSignal }): Promise<RecentTables>;
 }
 
 /**
  * Only receipts and positions are ever saved. All that can be erased stays in memory, and is
- * missing after each `open`.
- *
- * A method rejects with `store_damaged` if the files should be thrown away, and with `closed` if
- * they need only be opened again.
+ * missing after each `open`. Calls must not overlap.
  */
 export interface RecentTables {
   /** Of each stream that it holds. Checks the saved rows against them. */
   positions(): Promise<Position[]>;
-  /** Removes all of the stream's rows outside the position. */
+  /** Removes all of the stream's rows outside the position, and an empty position itself. */
   move(position: Position): Promise<void>;
   addReceipts(stream: string, receipts: readonly Receipt[]): Promise<void>;
   /** Flags their receipts, and removes their vectors and all of the stream's text. */
@@ -35,6 +30,12 @@ export interface RecentTables {
   /** One statement that cannot write. */
   select(query: string, parameters: readonly SqlValue[]): Promise<SqlRow[]>;
 }
+
+/** What gets the database going again after a fault. A fault without one is not its own to mend. */
+export type Remedy = "reopen" | "rebuild";
+
+export const remedyFor = (fault: unknown): Remedy | undefined =>
+  fault instanceof AnnalsError ? (fault.details["remedy"] as Remedy | undefined) : undefined;
 
 /** It holds a receipt for each event after `after`, up to and including `through`. */
 export interface Position {

@@ -1,3 +1,4 @@
+import { AnnalsError } from "../errors.ts";
 import type { ReceiptRow } from "./tables.ts";
 
 export type { RecentDatabase } from "./recent-database.ts";
@@ -5,6 +6,18 @@ export type { RecentDatabase } from "./recent-database.ts";
 export type SqlValue = string | number | boolean | null;
 
 export type SqlRow = Record<string, unknown>;
+
+export const MAX_SQL_ROWS = 100_000;
+
+export const tooManyRows = (): AnnalsError =>
+  new AnnalsError("too_large", `The query gives over ${MAX_SQL_ROWS} rows. Add a LIMIT.`);
+
+export const refusedQuery = (reason: string, details: Record<string, unknown> = {}): AnnalsError =>
+  new AnnalsError(
+    "invalid_input",
+    `The query was refused: ${reason}. Give one SELECT statement, with $1, $2… for its parameters.`,
+    { details },
+  );
 
 export interface RecentStatus {
   /** `elsewhere`: another tab runs it, and this one asks that tab. */

@@ -5,10 +5,12 @@ export type Value = string | number | Uint8Array | null;
 
 export const BUSY_TIMEOUT_MS = 5000;
 
-type Driver = { DatabaseSync: new (path: string) => DatabaseSyncInstance };
+type Driver = {
+  DatabaseSync: new (path: string, options?: { readOnly: boolean }) => DatabaseSyncInstance;
+};
 
 /** The runtime's own SQLite where it has one, else a prebuilt addon with the same interface. */
-const loadDriver = async (): Promise<Driver> =>
+export const loadDriver = async (): Promise<Driver> =>
   (process.getBuiltinModule?.("node:sqlite") as Driver | undefined) ??
   (await import("@photostructure/sqlite"));
 

@@ -8,6 +8,7 @@ import { sqliteBlobs } from "./blobs.ts";
 import { BUSY_TIMEOUT_MS, Database } from "./database.ts";
 import { explain } from "./faults.ts";
 import { sqliteLog } from "./log.ts";
+import { HostQueries } from "./queries.ts";
 import { formatVersionOf, isUpToDate, migrate } from "./schema.ts";
 
 export const STORE_FILE = "memory.sqlite3";
@@ -33,6 +34,7 @@ export async function openSqliteStore(folder: string): Promise<Store> {
     return database;
   });
   const database = await Effect.runPromise(open);
+  const queries = new HostQueries(path);
 
   return {
     log: sqliteLog(database),
@@ -53,7 +55,9 @@ export async function openSqliteStore(folder: string): Promise<Store> {
       });
       return copy;
     },
+    sql: (query, parameters) => queries.run(query, parameters),
     async close() {
+      await database.attempt(() => queries.close());
       // The addon does this only once its statements are garbage-collected, and until then a copy
       // of the database would lack the latest writes. If it fails, they are safe in the journal.
       await database.attempt(() => database.emptyJournal(0)).catch(() => undefined);

@@ -64,6 +64,7 @@ const withBodies = (table: string) => `${table} r
   JOIN annals_bodies b ON b.id = e.body_id AND b.body IS NOT NULL`;
 
 const field = (name: string) => `json_extract(b.body, '$.${name}')`;
+const envelopeField = (name: string) => `json_extract(e.envelope, '$.${name}')`;
 const MEMORY_ID = `CASE WHEN r.uses_host_id THEN ${field("hostId")} ELSE r.event_id END`;
 const idOfMemory = (seq: string) => `(SELECT ${MEMORY_ID} FROM ${withBodies("annals_memory_rows")}
   WHERE r.stream = o.stream AND r.seq = ${seq})`;
@@ -91,9 +92,20 @@ const VIEWS = {
   messages: `SELECT s.name AS scope, ${field("conversation")} AS conversation, ${field("id")} AS id,
       r.role, ${field("author")} AS author, ${field("at")} AS at, ${field("content")} AS content, r.seq
     FROM ${withBodies("annals_message_rows")}`,
-  receipts: `SELECT s.name AS scope, r.seq, r.event_id, r.type, r.origin, r.at, r.erased
-    FROM annals_receipt_rows r JOIN annals_streams s ON s.id = r.stream`,
+  receipts: `SELECT s.name AS scope, r.seq, r.event_id, r.type, r.origin, r.at, r.erased,
+      ${envelopeField("job")} AS job, ${envelopeField("outcome")} AS outcome,
+      ${envelopeField("links[0].kind")} AS link
+    FROM annals_receipt_rows r JOIN annals_streams s ON s.id = r.stream
+    LEFT JOIN annals_events e ON e.stream = r.stream AND e.seq = r.seq`,
 };
+
+/** The name and definition of each view that is missing, or that another version defined. */
+function outdatedViews(database: Database): [string, string][] {
+  const defined = database.column<string>("SELECT sql FROM sqlite_master WHERE type = 'view'");
+  return Object.entries(VIEWS)
+    .map(([name, select]): [string, string] => [name, `CREATE VIEW ${name} AS ${select}`])
+    .filter(([, definition]) => !defined.includes(definition));
+}
 
 const namesIn = (database: Database) =>
   new Set(database.column<string>("SELECT name FROM sqlite_master"));
@@ -132,7 +144,8 @@ export function isUpToDate(database: Database): boolean {
   if (lost) throw new Error(`no such table: ${lost}`);
   return (
     formatVersionOf(database) === FORMAT_VERSION &&
-    [...Object.keys(DERIVED_TABLES), ...Object.keys(VIEWS)].every((name) => names.has(name))
+    Object.keys(DERIVED_TABLES).every((name) => names.has(name)) &&
+    outdatedViews(database).length === 0
   );
 }
 
@@ -155,7 +168,7 @@ export function migrate(database: Database): void {
     database.exec(`DELETE FROM annals_checkpoints WHERE projection = 'tables';
       UPDATE annals_streams SET settled_by = ''`);
   }
-  for (const [name, select] of Object.entries(VIEWS)) {
-    database.exec(`CREATE VIEW IF NOT EXISTS ${name} AS ${select}`);
+  for (const [name, definition] of outdatedViews(database)) {
+    database.exec(`DROP VIEW IF EXISTS ${name}; ${definition}`);
   }
 }
