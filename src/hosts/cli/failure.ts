@@ -10,7 +10,8 @@ type Code =
   | "drill_failed"
   | "import_incomplete"
   | "file_unusable"
-  | "job_failed";
+  | "job_failed"
+  | "port_unavailable";
 
 /** 130 is what a shell reports for Ctrl-C. */
 const EXIT_CODES: Partial<Record<Code, number>> = { invalid_input: 2, cancelled: 130 };

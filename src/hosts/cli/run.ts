@@ -18,6 +18,9 @@ import { addRemember } from "./commands/remember.ts";
 import { addReplay } from "./commands/replay.ts";
 import { addRevise } from "./commands/revise.ts";
 import { addScreen } from "./commands/screen.ts";
+import { addSql } from "./commands/sql.ts";
+import { addTimeline } from "./commands/timeline.ts";
+import { addUi } from "./commands/ui.ts";
 import { addUpkeep } from "./commands/upkeep.ts";
 import { cancelled, toFailure } from "./failure.ts";
 import type { Io } from "./io.ts";
@@ -26,9 +29,9 @@ import { Output } from "./terminal/output.ts";
 /** Every command, under its heading in the help. */
 const COMMANDS = {
   "Add:": [addImport, addObserve, addRemember, addScreen],
-  "Find:": [addRecall, addProfile, addBrowse, addOutcome, addConversations],
+  "Find:": [addRecall, addProfile, addBrowse, addTimeline, addOutcome, addConversations, addSql],
   "Change:": [addRevise, addForget],
-  "Manage:": [addUpkeep, addJobs, addExport],
+  "Manage:": [addUi, addUpkeep, addJobs, addExport],
   "Check and recover:": [addAudit, addLog, addReplay, addBackups, addDrill],
 };
 

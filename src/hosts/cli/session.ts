@@ -9,8 +9,11 @@ import { shortfallOf } from "./views/coverage.ts";
 import { unfinishedOf } from "./views/jobs.ts";
 import { WorkMeter } from "./work-meter.ts";
 
-/** Only `create` may make a store. It and `change` finish the background work before they end. */
-export type Access = "read" | "change" | "create";
+/**
+ * Only `create` and `serve` may make a store. `create` and `change` finish the background work
+ * before they end, and `serve` lets it run from the start.
+ */
+export type Access = "read" | "change" | "create" | "serve";
 
 /** What a running command works with. */
 export interface Session {
@@ -46,12 +49,14 @@ export async function withSession(
   // Nothing else is refused for it: a missing key must not stand in the way of forgetting.
   if (obstacle && access === "create" && settings.wait) throw misuse(obstacle);
   const clock = new HeldClock();
+  if (access === "serve") clock.release();
   const progress = new Progress(io);
   const meter = new WorkMeter(progress, { byMeaning: settings.embedder !== false });
   output.makeRoomWith(() => progress.clear());
 
   const annals = await openAnnals({
-    store: access === "create" ? settings.store : await existingStore(settings),
+    store:
+      access === "create" || access === "serve" ? settings.store : await existingStore(settings),
     embedder: settings.embedder,
     ...learning,
     clock,
@@ -74,7 +79,7 @@ export async function withSession(
     const finish = async () => (settings.wait ? catchUp() : undefined);
     const session = { annals, scope, settings, output, progress, follow, catchUp, finish };
     const failure = await work(session);
-    if (access !== "read" && settings.wait) {
+    if ((access === "change" || access === "create") && settings.wait) {
       await catchUp();
       await warnOfUnfinished(session, failure);
     }

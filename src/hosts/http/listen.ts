@@ -30,7 +30,9 @@ export async function listen(
       errorHandler: () => errorResponse(malformed("The request's address or Host is not valid.")),
     },
   );
-  const server = createServer((incoming, outgoing) => void listener(incoming, outgoing));
+  // By default a whole request has five minutes, which a large upload may exceed.
+  const timeouts = { requestTimeout: 0, headersTimeout: 60_000 };
+  const server = createServer(timeouts, (incoming, outgoing) => void listener(incoming, outgoing));
   await once(server.listen(address), "listening");
   return {
     port: (server.address() as AddressInfo).port,
