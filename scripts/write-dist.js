@@ -1,6 +1,7 @@
 import { chmod, cp, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { inProject, readJson, run } from "./project.js";
+import { vendorChrono } from "./vendor-chrono.js";
 
 /**
  * Writes a package's dist/: a JavaScript module and its types for each source file, and the
@@ -11,6 +12,7 @@ export async function writeDist(packageFolder, { checkTypes = true } = {}) {
   const dist = join(packageFolder, "dist");
   await rm(dist, { recursive: true, force: true });
   run(`tsc --project tsconfig.build.json --outDir "${dist}" --noCheck ${!checkTypes}`);
+  await vendorChrono(dist);
 
   for (const file of await readdir(inProject("src"), { recursive: true })) {
     if (/\.generated\.(c?js|d\.ts|licences\.txt)$/.test(file)) {

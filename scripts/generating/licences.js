@@ -12,7 +12,7 @@ export function licencesOf(inputs) {
     .filter((input) => existsSync(resolve(root, input)))
     .flatMap((input) => packageFolder.exec(input.replaceAll("\\", "/"))?.[0] ?? []);
   return [...new Set(folders.map((folder) => resolve(root, folder)))]
-    .toSorted()
+    .toSorted((a, b) => a.localeCompare(b, "en"))
     .map(licenceOf)
     .join("\n\n");
 }

@@ -33,7 +33,9 @@ export function isFresh(generator) {
 export async function stamp(generator, { inputs, outputs, startedAt }) {
   const read = [
     ...inputs,
-    ...readdirSync(inProject("scripts/generating")).map((name) => `scripts/generating/${name}`),
+    ...["scripts/generating", "scripts/licences"].flatMap((folder) =>
+      readdirSync(inProject(folder)).map((name) => `${folder}/${name}`),
+    ),
     `scripts/generators/${generator}`,
     "package-lock.json",
     "tsconfig.json",

@@ -96,9 +96,18 @@ describe.each(Object.entries(origins))("installed from %s, the package", (name, 
     expect(existsSync(inProject("node_modules/@photostructure/sqlite/build"))).toBe(false);
   });
 
-  it("carries the licences of what it bundles", async () => {
-    const file = "dist/adapters/embedders/embedding-process.generated.licences.txt";
-    const licences = await readFile(inProject(`node_modules/annals/${file}`), "utf8");
-    expect(licences).toMatch(/@huggingface\/jinja.*MIT License.*transformers.*Apache License/s);
+  it.each([
+    [
+      "embedders/embedding-process",
+      /@huggingface\/jinja.*MIT License.*transformers.*Apache License/s,
+    ],
+    [
+      "embedders/browser/embedding-worker",
+      /transformers.*Apache License.*onnxruntime-web.*Microsoft/s,
+    ],
+    ["steps/steps-worker", /wink-eng-lite-web-model.*wink-nlp.*Permission is hereby granted/s],
+  ])("carries the licences of what %s bundles", async (bundle, expected) => {
+    const file = `node_modules/annals/dist/adapters/${bundle}.generated.licences.txt`;
+    expect(await readFile(inProject(file), "utf8")).toMatch(expected);
   });
 });
