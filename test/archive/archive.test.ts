@@ -249,3 +249,25 @@ describe("the timeline", () => {
     expect(await refusal(ana.timeline({ cursor: "7" }))).toMatchObject({ code: "invalid_input" });
   });
 });
+
+it("retires twins under one key and what is withdrawn, though no link names them", async () => {
+  const store = memoryStore();
+  const [one, two] = [newId(), newId()];
+  const memories = [
+    { ...saved(1, { text: "Same" }), key: one },
+    { ...saved(2, { text: "Same" }), key: one },
+    { ...saved(3), key: two },
+    { ...saved(4), key: two },
+  ];
+  const withdrawn = { type: "memory.withdrawn", id: newId(), origin: "host", body: null };
+  const archive = archiveOf(store, STREAM);
+  const retired = async () => (await archive.list({ status: "retired" }, NOW)).items;
+  for (const memory of memories) {
+    await append(store, STREAM, [memory], NOW);
+    await expectAnswersOfLog(archive, store, STREAM, NOW, QUESTIONS);
+  }
+  expect(await retired()).toMatchObject([{ id: memories[0].id, retiredAs: "duplicate" }]);
+
+  await append(store, STREAM, [{ ...withdrawn, targets: [memories[3].id] }], NOW);
+  expect(await retired()).toMatchObject([{ retiredAs: "withdrawn" }, { retiredAs: "duplicate" }]);
+});

@@ -11,8 +11,8 @@ it("keeps few scopes loaded, and idle() still covers them all", async () => {
   const { annals } = await open(store, { embedder, clock });
   const scopes = scopesOf(annals, 600);
   for (const [n, scope] of scopes.entries()) await scope.remember(`Drives car ${n}`);
-  // A loaded scope has a timer of its own, and one for each of its four projectors.
-  expect(clock.timers.size).toBeLessThanOrEqual(128 * 5 + 1);
+  // A loaded scope has a timer of its own, and one for each of its five projectors.
+  expect(clock.timers.size).toBeLessThanOrEqual(128 * 6 + 1);
 
   await annals.idle();
   expect([await dueIn(store), embedder.documents.length]).toEqual([[], 600]);

@@ -73,7 +73,14 @@ describe("names the first bad event", () => {
 
   it.each([
     ["a row", "UPDATE annals_memory_rows SET retired_as = 'update' WHERE seq = 3"],
-    ["a segment", `UPDATE annals_blobs SET bytes = x'00' WHERE ${ANAS}`],
+    [
+      "a lexical segment",
+      `UPDATE annals_blobs SET bytes = x'00' WHERE ${ANAS} AND projection = 'lexical'`,
+    ],
+    [
+      "an archive segment",
+      `UPDATE annals_blobs SET bytes = x'00' WHERE ${ANAS} AND projection = 'archive'`,
+    ],
   ])("finds %s that differs from a replay, which a rebuild mends", async (_, statement) => {
     const { folder, annals, ana } = await fiveFacts();
     await pad(ana, "long", 100);

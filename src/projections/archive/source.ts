@@ -7,6 +7,8 @@ import { typeTag } from "../../domain/tags.ts";
 import type { Stretch } from "../checkpoint.ts";
 
 export const ARCHIVE_PAGE = { limit: 256, maxLength: 2 ** 19 } as const;
+/** No question visits segments one by one, so larger ones would only be slower to merge and scrub. */
+const MAX_SEGMENT_BYTES = 2 ** 20;
 
 /** The links of a type from a newer Annals count too, as they do in the ledger. */
 export const isArchived = (type: string): boolean =>
@@ -56,12 +58,22 @@ export async function newestArchived(
   };
 }
 
-/** The store as the archive's segments see it: a page of its log holds only what is archived. */
+/**
+ * The store as the archive's segments see it: a page of its log holds only what is archived.
+ * The methods that they call are named, because spreading leaves out those of a class.
+ */
 export function archivedPartOf(store: Store): Store {
   const { log, blobs } = store;
   return {
     ...store,
-    blobs,
+    blobs: {
+      batchBytes: Math.min(blobs.batchBytes ?? Infinity, MAX_SEGMENT_BYTES),
+      checkpoint: (stream, projection) => blobs.checkpoint(stream, projection),
+      projections: (stream) => blobs.projections(stream),
+      get: (stream, projection, name) => blobs.get(stream, projection, name),
+      commit: (commit) => blobs.commit(commit),
+      drop: (stream, projection) => blobs.drop(stream, projection),
+    },
     log: {
       ...log,
       head: (stream) => log.head(stream),
