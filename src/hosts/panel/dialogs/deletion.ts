@@ -7,10 +7,13 @@ import { Dialog, modal } from "./dialog.ts";
 class Deletion extends Dialog {
   static override properties: PropertyDeclarations = { memory: { attribute: false } };
 
-  declare memory: Memory;
+  /** It leaves the views before the last of its text is scrubbed, which may yet fail. */
+  declare memory: Memory | undefined;
+  #id = "";
 
   protected override render() {
-    const { text, sources } = this.memory;
+    const { id = this.#id, text = "", sources = [] } = this.memory ?? {};
+    this.#id = id;
     const withSources = html`<label class="choice">
       <input type="checkbox" name="sources" />
       <span>
@@ -36,13 +39,12 @@ class Deletion extends Dialog {
   }
 
   async #erase(sources: boolean): Promise<void> {
-    // The memory leaves the views, and this dialog with it, before the last of its text is scrubbed.
-    const owner = this.parentElement;
-    const { messages } = await this.session.scope.forget(this.memory.id, { sources });
+    const { messages } = await this.session.scope.forget(this.#id, { sources });
     this.close();
     const detail =
       messages > 0 ? `Memory and ${count(messages, "message")} deleted` : "Memory deleted";
-    owner?.dispatchEvent(new CustomEvent("deleted", { detail }));
+    this.ask("announce", detail);
+    this.ask("inspect", undefined);
   }
 }
 

@@ -5,15 +5,16 @@ import { Query } from "../state/query.ts";
 import { explain } from "../words/errors.ts";
 import { number } from "../words/format.ts";
 import { icon } from "./icons.ts";
-import { answer } from "./states.ts";
+import { answer, note } from "./states.ts";
 import { define, View } from "./view.ts";
 
 const BARS = [
-  ["lexical", "By words", "Messages and memories that can be found by their exact words."],
-  ["semantic", "By meaning", "Messages and memories that can be found by asking in other words."],
-  ["memories", "Saved memories", "Saved memories that every kind of search can find."],
+  ["lexical", "By words", "messages and memories can be found by their exact words."],
+  ["semantic", "By meaning", "messages and memories can be found by asking in other words."],
+  ["memories", "Saved memories", "saved memories can be found by every search that is on."],
 ] as const;
 
+const TURNED_OFF = "Search by meaning is turned off, so only words are matched.";
 const POLL_MS = { moving: 700, stalled: 8000 };
 
 function stateOf({ indexed, total, complete, reason }: Progress): string {
@@ -80,8 +81,8 @@ class CoverageBars extends View {
         const { indexed, total, reason } = coverage[key];
         return html`<div class="explained">
           ${bar(name, coverage[key])}
-          <p class="hint">${meaning} ${number(indexed)} of ${number(total)}.</p>
-          ${reason ? html`<p>${reason}</p>` : nothing}
+          <p class="hint">${number(indexed)} of ${number(total)} ${meaning}</p>
+          ${reason ? note("quiet", stateOf(coverage[key]) === "Off" ? TURNED_OFF : reason) : nothing}
         </div>`;
       });
     return modal({

@@ -27,8 +27,9 @@ export class Importing extends EventTarget {
     if (this.isRunning || sources.length === 0) return;
     const files = sources.map(({ name }) => name);
     const { signal } = (this.#abort = new AbortController());
-    const onProgress = (progress: ImportProgress) =>
-      this.#become({ stage: "running", files, progress });
+    const onProgress = (progress: ImportProgress) => {
+      if (this.isRunning) this.#become({ stage: "running", files, progress });
+    };
     this.#become({ stage: "running", files });
     try {
       const report = await this.#session.scope.import(sources, { signal, onProgress });

@@ -66,11 +66,20 @@ export const content = css`
       min-width: 0;
     }
   }
+  .note.warning {
+    background: color-mix(in srgb, #f5b324 14%, var(--paper));
+  }
+  .explained {
+    margin-top: 0.375rem;
+  }
   .failures {
     display: flex;
     align-items: start;
-    justify-content: space-between;
-    gap: 0.75rem;
+    flex-wrap: wrap;
+    gap: 0.5rem 0.75rem;
+    & > div {
+      flex: 1 1 12rem;
+    }
   }
   .card {
     border: 1px solid var(--line);

@@ -127,6 +127,10 @@ export const controls = css`
   ::placeholder {
     color: color-mix(in srgb, var(--ink) 60%, var(--paper));
   }
+  ::-webkit-search-cancel-button {
+    filter: grayscale(1);
+    cursor: pointer;
+  }
   ::file-selector-button {
     margin-right: 0.625rem;
     border: 0;
@@ -253,6 +257,7 @@ export const controls = css`
   }
 
   dialog {
+    visibility: visible;
     width: min(29rem, 100vw - 1.5rem);
     max-width: none;
     padding: 1.375rem;

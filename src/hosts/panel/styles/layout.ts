@@ -294,6 +294,12 @@ export const layout = css`
     }
   }
   @container view (max-width: 26rem) {
+    .wraps :is(input, select) {
+      flex: 1;
+    }
+    .wraps > :is(label, select) {
+      flex: 1 1 11rem;
+    }
     .heading:has(> .button) p {
       display: none;
     }

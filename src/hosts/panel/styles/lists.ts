@@ -64,6 +64,10 @@ export const lists = css`
     &.event {
       align-items: start;
     }
+    &.event .facts {
+      justify-content: space-between;
+      row-gap: 0;
+    }
     &.event strong {
       color: var(--ink);
       font-size: 0.8125rem;

@@ -18,9 +18,7 @@ function entryRow(entry: Entry) {
   return html`<div class="row beside event ${entry.memoryId && !entry.erased ? "" : "inert"}">
     <span class="avatar ${entry.type === "job.failed" ? "danger" : "quiet"}">${icon(name)}</span>
     <div>
-      <div class="facts">
-        <strong>${title}</strong><span class="last">${moment(entry.at)}</span>
-      </div>
+      <div class="facts"><strong>${title}</strong><span>${moment(entry.at)}</span></div>
       ${entry.erased ? html`<span class="hint">Its words have been deleted.</span>` : nothing}
       ${entry.text ? html`<bdi class="text">${shortened(entry.text, 300)}</bdi>` : nothing}
     </div>
@@ -29,9 +27,11 @@ function entryRow(entry: Entry) {
 
 /** What has happened, newest first, under any background work that failed. */
 class Activity extends View {
-  readonly #entries: Pages<Page<Entry>> = new Pages(this, (paging) =>
-    this.session.scope.activity(paging),
-  );
+  readonly #entries: Pages<Page<Entry>> = new Pages(this, async (paging) => {
+    const page = await this.session.scope.activity(paging);
+    // What a job did has entries of its own, which its receipt would only bury.
+    return { ...page, items: page.items.filter(({ type }) => type !== "job.finished") };
+  });
   readonly #jobs = new Query(this, () => this.session.scope.jobs());
   readonly #retrying = new Action(this);
 

@@ -22,7 +22,7 @@ function reportOf(report: ImportReport) {
       ? note(
           "warning",
           html`<strong>${count(problems.length, "problem")}</strong>
-            ${problems.slice(0, PROBLEMS_SHOWN).map(({ file, message }) => html`<bdi class="text">${file ? `${file}: ` : ""}${message}</bdi>`)}
+            ${problems.slice(0, PROBLEMS_SHOWN).map(({ file, message }) => html`<bdi class="text">${file && !message.includes(file) ? `${file}: ` : ""}${message}</bdi>`)}
             ${problems.length > PROBLEMS_SHOWN ? html`<p>These are the first ${PROBLEMS_SHOWN}.</p>` : nothing}`,
         )
       : nothing

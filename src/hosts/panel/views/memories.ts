@@ -69,7 +69,7 @@ class Memories extends View {
   protected override render() {
     return html`${heading(
         "Memories",
-        "What your assistant remembers. You have the last word.",
+        "What your assistant remembers.",
         html`<button class="button primary" @click=${this.#add}>${icon("add")} Add memory</button>`,
       )}
       <div class="toolbar">
@@ -79,7 +79,7 @@ class Memories extends View {
             type="search"
             dir="auto"
             aria-label="Search"
-            placeholder="Search memories and messages"
+            placeholder="Search"
             @input=${this.#onInput}
             @keydown=${this.#onKey}
           />

@@ -30,14 +30,6 @@ class MemoryDetails extends View {
     return dossierOf(this.session.scope, id, status !== "retired");
   });
 
-  constructor() {
-    super();
-    this.addEventListener("deleted", (event) => {
-      this.ask("announce", (event as CustomEvent<string>).detail);
-      this.ask("inspect", undefined);
-    });
-  }
-
   protected override render() {
     const show = (dossier: Dossier | null) =>
       dossier
@@ -50,7 +42,7 @@ class MemoryDetails extends View {
   #dialog() {
     const memory = this.#dossier.value?.memory;
     const dismiss = () => (this.dialog = undefined);
-    if (!memory || !this.dialog) return nothing;
+    if (!this.dialog || (this.dialog === "edit" && !memory)) return nothing;
     return this.dialog === "edit"
       ? html`<annals-editor
           .session=${this.session}

@@ -37,7 +37,7 @@ export const jobName = (job = ""): string => JOBS[job] ?? "Background work";
 
 export function wordingOf({ type, job, link, origin }: Entry): Wording {
   if (type === "job.failed") return [`${jobName(job)} failed`, "warning"];
-  if (type === "job.finished") return [`Finished ${jobName(job).toLowerCase()}`, "check"];
+
   const [title, icon] = LINKS[link ?? ""] ?? TYPES[type] ?? [type, "info"];
   return [origin === "import" ? `${title} from an import` : title, icon];
 }
