@@ -50,12 +50,17 @@ export function startRecent(options: RecentOptions): Recent {
   ];
   noteLead(leadership.isLeader);
 
-  const reporting = <T>(target: RecentWindow, work: Promise<T>) =>
-    work.catch((error: unknown) => {
+  async function reporting<T>(target: RecentWindow, work: Promise<T>): Promise<T> {
+    try {
+      const answer = await work;
+      if (target.isBehind) send({ type: "log.appended" });
+      return answer;
+    } catch (error) {
       const isFault = target.isBroken || remedyFor(error) !== undefined;
       if (isFault && target === opened()) send({ type: "fault", error });
       throw error;
-    });
+    }
+  }
 
   /** For a caller that can do without. */
   const ifOpen = async <T>(task: (target: RecentWindow) => Promise<T>) => {

@@ -5,10 +5,17 @@ import { type Opening, serveCalls } from "../workers/serve.ts";
 import type { DatabaseWork } from "./contract.ts";
 import { explain } from "./faults.ts";
 import { startPostgres } from "./postgres.ts";
+import { VOLATILE_FOLDER } from "./schema.ts";
 import { recentTables } from "./tables.ts";
 
 /** `idb://`, but written when asked and not after each statement, which takes over 100 ms. */
 class FilesSavedOnRequest extends IdbFs {
+  override initialSyncFs(): Promise<void> {
+    // The files hold a link to it, and loading fails on a link that leads nowhere.
+    this.pg!.Module.FS.mkdirTree(VOLATILE_FOLDER);
+    return super.initialSyncFs();
+  }
+
   override async syncToFs(): Promise<void> {}
 
   save(): Promise<void> {

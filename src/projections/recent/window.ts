@@ -41,6 +41,11 @@ export class RecentWindow {
     return this.#fault !== undefined;
   }
 
+  /** Whether it knows of work for `follow`. A read can find some that no one announced. */
+  get isBehind(): boolean {
+    return this.#moved.size > 0 || !this.#isSaved;
+  }
+
   noteAppend(stream: string): void {
     this.#moved.add(stream);
   }
@@ -88,11 +93,13 @@ export class RecentWindow {
   }
 
   async #ifFree<T>(stream: string, read: (share: Share) => Promise<T>): Promise<T | undefined> {
-    const share = this.#shares.get(stream);
-    if (!share || this.#waiting > 0) return undefined;
-    return this.#step(async () =>
-      (await share.isOf(await this.#setting.store.log.head(stream))) ? read(share) : undefined,
-    );
+    if (this.#waiting > 0) return undefined;
+    return this.#step(async () => {
+      const head = await this.#setting.store.log.head(stream);
+      const share = this.#shares.get(stream);
+      if (head?.hash !== this.#heads.get(stream)?.hash) this.noteAppend(stream);
+      return share && (await share.isOf(head)) ? read(share) : undefined;
+    });
   }
 
   #step<T>(task: () => Promise<T>): Promise<T> {
