@@ -271,3 +271,19 @@ it("retires twins under one key and what is withdrawn, though no link names them
   await append(store, STREAM, [{ ...withdrawn, targets: [memories[3].id] }], NOW);
   expect(await retired()).toMatchObject([{ retiredAs: "withdrawn" }, { retiredAs: "duplicate" }]);
 });
+
+it("keeps a corrected memory off the timeline, though a judge also called it an update", async () => {
+  const store = memoryStore();
+  const [wrong, right] = [saved(1), saved(2)];
+  const correction = {
+    ...right,
+    origin: "user",
+    links: [{ kind: "correction", newer: right.id, older: wrong.id }],
+  };
+  const archive = archiveOf(store, STREAM);
+  for (const event of [wrong, correction, linked("update", right, wrong)]) {
+    await append(store, STREAM, [event], NOW);
+    const { items, months } = await archive.timeline({}, NOW);
+    expect([items.length, months.length]).toEqual([1, 1]);
+  }
+});

@@ -52,6 +52,8 @@ export async function append(store, stream, events, now) {
   await store.log.append([transaction.toAppend(stream)]);
 }
 
+const EVER = { start: -Infinity, end: Infinity };
+
 const whenOf = (m) => startOf(m.occurredAt ?? m.validFrom ?? m.saidAt ?? m.recordedAt);
 
 function counted(names) {
@@ -91,11 +93,7 @@ async function answersOfLog(store, stream, now) {
       ),
     timeline({ asOf, until, filter }) {
       const matching = rows
-        .filter(({ member, memory }) =>
-          asOf
-            ? memories.wasTrue(member, periodOf(asOf))
-            : memory.status !== "retired" || memory.retiredAs === "update",
-        )
+        .filter(({ member }) => memories.wasTrue(member, asOf ? periodOf(asOf) : EVER))
         .map(({ memory }) => memory)
         .filter((memory) => matches(memory, filter))
         .toSorted((a, b) => whenOf(b) - whenOf(a));

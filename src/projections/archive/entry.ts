@@ -4,13 +4,16 @@ import { overlaps, type Period } from "../../domain/time.ts";
 import { eventOf, type Labels, type Outline } from "./outline.ts";
 import { type ArchiveSegment, TIMES, whenOf } from "./segment.ts";
 
+export const ALL_TIME: Period = { start: -Infinity, end: Infinity };
+
 /** What a memory's family makes of it. */
 interface Standing {
   readonly labels: Labels;
   readonly when: number;
-  readonly retiredAs: Memory["retiredAs"];
+  readonly isRetired: boolean;
   readonly isContested: boolean;
-  readonly wasTrue: (period: Period) => boolean;
+  /** Absent if it never was. */
+  readonly wasTrue: ((period: Period) => boolean) | undefined;
 }
 
 /** One row of the archive. */
@@ -45,11 +48,13 @@ export class Entry implements Outline, Period {
   }
 
   status(now: number): Memory["status"] {
-    return this.standing?.retiredAs ? "retired" : this.end <= now ? "ended" : "current";
+    return this.standing?.isRetired ? "retired" : this.end <= now ? "ended" : "current";
   }
 
   wasTrue(period: Period): boolean {
-    return this.standing ? this.standing.wasTrue(period) : overlaps(this, period);
+    if (!this.standing) return overlaps(this, period);
+    const { wasTrue } = this.standing;
+    return !!wasTrue && (period === ALL_TIME || wasTrue(period));
   }
 
   toEvent(): Event {
@@ -57,21 +62,15 @@ export class Entry implements Outline, Period {
   }
 }
 
-const never = (): boolean => false;
-
 export function standingOf(memories: Memories, member: SavedMemory, labels: Labels): Standing {
   const memory = memories.view(member);
-  const { retiredAs, entities, contradicts } = memory;
+  const { status, entities, contradicts } = memory;
+  const wasTrue = (period: Period) => memories.wasTrue(member, period);
   return {
     labels: { ...labels, entities },
     when: whenOf(memory),
-    retiredAs,
+    isRetired: status === "retired",
     isContested: contradicts.length > 0,
-    wasTrue: isOrWasTrue(memory) ? (period) => memories.wasTrue(member, period) : never,
+    wasTrue: wasTrue(ALL_TIME) ? wasTrue : undefined,
   };
 }
-
-export const isOrWasTrue = ({
-  retiredAs,
-}: { readonly retiredAs?: Memory["retiredAs"] } = {}): boolean =>
-  retiredAs === undefined || retiredAs === "update";

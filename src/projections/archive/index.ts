@@ -4,7 +4,6 @@ import { matches } from "../../domain/filter.ts";
 import type { Head } from "../../domain/head.ts";
 import { Memories, type Memory, type SavedMemory } from "../../domain/memory.ts";
 import type { EventLog, Store } from "../../domain/ports/store.ts";
-import { periodOf } from "../../domain/time.ts";
 import { chunksOf } from "../../domain/values.ts";
 import { DEFAULT_PAGE_SIZE, type Page } from "../browse/page.ts";
 import { type Entity, isListed, type ListOptions, ScopeReader } from "../browse/reader.ts";
@@ -12,14 +11,14 @@ import type { Checkpoint, Projection } from "../checkpoint.ts";
 import { inTurn } from "../in-turn.ts";
 import { LogView } from "../log-view.ts";
 import { SegmentSet } from "../segments/segment-set.ts";
-import { type Entry, isOrWasTrue } from "./entry.ts";
+import type { Entry } from "./entry.ts";
 import { entitiesOf, listOf } from "./listings.ts";
 import { RegisterLoader } from "./loader.ts";
 import { Pace } from "./pace.ts";
 import type { Register } from "./register.ts";
 import { archiveFormat, type ArchiveSegment, buildArchiveSegment } from "./segment.ts";
 import { ARCHIVE_PAGE, archivedPartOf, holdsArchived } from "./source.ts";
-import { type Timeline, timelineOf, type TimelineOptions } from "./timeline.ts";
+import { periodAsked, type Timeline, timelineOf, type TimelineOptions } from "./timeline.ts";
 
 export { archiveFormat };
 export type { Timeline, TimelineOptions };
@@ -88,8 +87,7 @@ export class Archive implements Projection {
     );
     const items = await this.#read(answer.items, head, now, (memories, member) => {
       const memory = memories.view(member);
-      const holds =
-        asOf === undefined ? isOrWasTrue(memory) : memories.wasTrue(member, periodOf(asOf));
+      const holds = memories.wasTrue(member, periodAsked(asOf));
       return holds && matches(memory, filter) ? [memory] : [];
     });
     return { ...answer, items };

@@ -1,8 +1,8 @@
 import type { Filter } from "../../domain/filter.ts";
 import type { Memory } from "../../domain/memory.ts";
-import { DAY_MS, endOf, isoOf, periodOf } from "../../domain/time.ts";
+import { DAY_MS, endOf, isoOf, type Period, periodOf } from "../../domain/time.ts";
 import { badCursor, DEFAULT_PAGE_SIZE, type Page, type Paging } from "../browse/page.ts";
-import { type Entry, isOrWasTrue } from "./entry.ts";
+import { ALL_TIME, type Entry } from "./entry.ts";
 import { labelMatcher } from "./outline.ts";
 import type { Pace } from "./pace.ts";
 
@@ -19,6 +19,9 @@ export interface Timeline extends Page<Memory> {
   /** How many match in each month (UTC, as `2024-05`), newest first, whatever the page and `until`. */
   months: { month: string; memories: number }[];
 }
+
+export const periodAsked = (asOf: string | undefined): Period =>
+  asOf === undefined ? ALL_TIME : periodOf(asOf);
 
 /** A place on the timeline. It means the same whatever is written or erased around it. */
 type Place = Pick<Entry, "when" | "seq">;
@@ -42,7 +45,7 @@ export async function timelineOf(
 ): Promise<Page<Entry> & Pick<Timeline, "months">> {
   const first = placeOfCursor(cursor);
   const end = until === undefined ? Infinity : endOf(until);
-  const period = asOf === undefined ? undefined : periodOf(asOf);
+  const period = periodAsked(asOf);
   const isLabelled = labelMatcher(filter);
   const days = new Map<number, number>();
   let best: Entry[] = [];
@@ -51,9 +54,9 @@ export async function timelineOf(
   for (let index = entries.length - 1; index >= 0; index--) {
     const entry = entries[index]!;
     const { labels, standing, when } = entry;
-    if (pace.isDueAfter(period && standing ? COST.family : COST.entry)) await pace.breathe();
+    if (pace.isDueAfter(asOf && standing ? COST.family : COST.entry)) await pace.breathe();
     if (!labels || !isLabelled(labels)) continue;
-    if (!(period ? entry.wasTrue(period) : isOrWasTrue(standing))) continue;
+    if (!entry.wasTrue(period)) continue;
     const day = Math.floor(when / DAY_MS);
     days.set(day, (days.get(day) ?? 0) + 1);
 
