@@ -1,7 +1,6 @@
 import type { VisibilityChangedEvent } from "@lit-labs/virtualizer/events.js";
 import { flow } from "@lit-labs/virtualizer/layouts/flow.js";
-import { virtualize, virtualizerRef } from "@lit-labs/virtualizer/virtualize.js";
-import type { VirtualizerHostElement } from "@lit-labs/virtualizer/virtualize.js";
+import { virtualize } from "@lit-labs/virtualizer/virtualize.js";
 import { html, nothing, type PropertyDeclarations, type PropertyValues } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { Page } from "../../../index.ts";
@@ -121,11 +120,21 @@ class List<Item> extends View {
     event.preventDefault();
   };
 
+  /** The virtualizer's own jump to a distant row overshoots, and leaves the list blank. */
   #moveTo(index: number): void {
     this.#activate(index);
-    const host = this.querySelector<VirtualizerHostElement>(".list > div");
-    const row = this.querySelector(`#row-${index}`) ?? host?.[virtualizerRef]?.element(index);
+    const list = this.querySelector(".list");
+    if (!list || this.#reveal()) return;
+    const share = index / Math.max(this.rows.items.length - 1, 1);
+    list.scrollTop = share * (list.scrollHeight - list.clientHeight);
+    requestAnimationFrame(() => requestAnimationFrame(() => this.#reveal()));
+  }
+
+  /** False if the active row is not drawn. */
+  #reveal(): boolean {
+    const row = this.querySelector(`#row-${this.#index}`);
     row?.scrollIntoView({ block: "nearest" });
+    return row !== null;
   }
 }
 

@@ -11,6 +11,7 @@ export const lists = css`
     height: 100%;
     padding: 2px calc(var(--gutter) - 0.75rem) 0.75rem;
     overflow-y: auto;
+    overflow-anchor: none;
     outline: none;
     &:focus-visible [aria-selected="true"] .row {
       outline: 2px solid var(--accent);
