@@ -104,7 +104,8 @@ export class Family {
         .toSorted(
           (a, b) =>
             Number(isReinstatement(a)) - Number(isReinstatement(b)) ||
-            compareText(a.newer.id, b.newer.id),
+            compareText(a.newer.id, b.newer.id) ||
+            compareText(a.kind, b.kind),
         );
     return [...retiring(this.#edges(member)), ...retiring(this.#implied.get(member) ?? [])];
   }

@@ -6,8 +6,6 @@ export const typeTag = (type: string): string => `type:${type}`;
 
 export const childrenTag = (parent: string): string => `in:${parent}`;
 
-export const USER_MADE_TAG = "by:user";
-
 export function tagsOf(envelope: Envelope): string[] {
   const { id, type, key, parent, alias, from = [], links = [], targets = [] } = envelope;
   // Messages are most of a log, and are only ever looked up by key, id or conversation.
@@ -20,7 +18,6 @@ export function tagsOf(envelope: Envelope): string[] {
     typeTag(type),
     ...(key ? [key] : []),
     ...(parent ? [childrenTag(parent)] : []),
-    ...(envelope.origin === "user" ? [USER_MADE_TAG] : []),
     ...(envelope.fingerprint ? [envelope.fingerprint] : []),
     ...from,
     ...targets,

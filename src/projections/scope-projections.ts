@@ -59,7 +59,7 @@ export class ScopeProjections {
     this.#store = store;
     this.#stream = stream;
     this.lexical = new LexicalIndex(store, stream);
-    this.memoryWords = new MemoryWords(store.log, stream);
+    this.memoryWords = new MemoryWords(store.log, stream, store);
     this.vectors = encoder && new VectorIndex(store, stream, encoder, recent);
     this.archive = new Archive(store, stream, breathe);
     this.scrubber = new Scrubber(store, stream, recent);

@@ -66,6 +66,8 @@ export function faultyStore(store: Store): FaultyStore {
     migrate: () => store.migrate(),
     close: () => store.close(),
     ...(store.keepCopy && { keepCopy: store.keepCopy.bind(store) }),
+    ...(store.sql && { sql: store.sql.bind(store) }),
+    ...(store.room && { room: store.room.bind(store) }),
     inject(next) {
       [fault, calls] = [next, 0];
     },

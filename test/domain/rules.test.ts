@@ -229,3 +229,14 @@ describe("erasure", () => {
     expect([...standingErasures(ledger, [stranger])]).toEqual([]);
   });
 });
+
+it("counts a memory as corrected when its successor both corrects and updates it", () => {
+  const links = [
+    judged("update", "b", "a"),
+    { ...judged("correction", "b", "a"), id: ref("again") },
+  ];
+  expect(standings(saved("a", 1), saved("b", 2), ...links)).toEqual({
+    a: "correction by b",
+    b: "current",
+  });
+});
