@@ -41,13 +41,13 @@ export function testDatabase() {
       }),
     ]),
   );
-  const open = vi.fn(async ({ isFresh, signal }) => {
+  const connect = vi.fn(async ({ isFresh, signal }) => {
     holder = signal;
     const saved = isFresh ? ", receipts, annals_positions" : "";
     await shared.postgres.exec(`TRUNCATE ${VOLATILE_TABLES}${saved}`);
     return tables;
   });
-  return { open, tables };
+  return { open: connect, tables };
 }
 
 const storeThatOutlivesEngines = () => ({ ...memoryStore(), close: async () => {} });

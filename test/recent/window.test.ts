@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from "vitest";
 import { brokenDatabase } from "../../src/adapters/recent/faults.ts";
+import { refusedQuery } from "../../src/domain/ports/recent.ts";
 import { AnnalsError } from "../../src/index.ts";
 import { readActivity } from "../../src/projections/browse/activity.ts";
 import { Encoder } from "../../src/projections/vector/encoder.ts";
@@ -278,6 +279,14 @@ describe("a query", () => {
     expect(database.open).toHaveBeenCalledOnce();
   });
 
+  it("that crashes Postgres is refused, and the database is opened again", async () => {
+    const { annals, database } = await open();
+    database.tables.select.mockRejectedValueOnce(refusedQuery("it crashed", { remedy: "reopen" }));
+    expect((await refusal(annals.sql("SELECT 1"))).code).toBe("invalid_input");
+    expect(await annals.sql("SELECT 1 AS one")).toEqual([{ one: 1 }]);
+    expect(database.open.mock.calls.map(([{ isFresh }]) => isFresh)).toEqual([false, false]);
+  });
+
   it("is refused if it gives too many rows", async () => {
     const { annals } = await open();
     expect((await refusal(annals.sql("SELECT generate_series(1, 1e9::int)"))).code).toBe(
@@ -313,7 +322,7 @@ describe("a fault", () => {
     ["fresh files that fail too", brokenDatabase("aborted", "rebuild"), 3],
   ])("at the start is reported, and the engine goes on: %s", async (_, fault, attempts) => {
     const database = testDatabase();
-    for (const _attempt of range(attempts)) database.open.mockRejectedValueOnce(fault);
+    for (let left = attempts; left > 0; left--) database.open.mockRejectedValueOnce(fault);
     const { annals, ana, column } = await open({ database });
     expect(await refusal(annals.sql("SELECT 1"))).toMatchObject({ code: fault.code });
     expect((await annals.status()).recent).toEqual({

@@ -1,12 +1,17 @@
 import { messages, type PGlite, types } from "@electric-sql/pglite";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { AnnalsError, messageOf } from "../../domain/errors.ts";
+import { AnnalsError } from "../../domain/errors.ts";
 import { MAX_SQL_ROWS, refusedQuery, tooManyRows } from "../../domain/ports/recent.ts";
 import type { SqlRow, SqlValue } from "../../domain/ports/recent.ts";
 import { READER } from "./schema.ts";
 
 /** The SQLSTATEs of corrupt data, a corrupt index, and a file that cannot be read. */
 const DAMAGE = /^(?:XX00[12]|58)/;
+/** PGlite swallows a crash of its WebAssembly, which then shows only as a step that was skipped. */
+const STATEMENT_MISSING = "26000";
+
+const crashed = (): AnnalsError =>
+  refusedQuery("it crashed the database, and may be nested too deeply", { remedy: "reopen" });
 
 /**
  * Runs a host's query as a role that can only read. A cursor can be declared only for one query
@@ -25,15 +30,13 @@ export async function select(
   try {
     await postgres.query(`DECLARE answer NO SCROLL CURSOR FOR ${query}`, [...parameters]);
     const answer = await postgres.query(`FETCH ${MAX_SQL_ROWS + 1} FROM answer`, [], { parsers });
-    // PGlite swallows a crash of its WebAssembly, which shows only as a command that never ended.
-    if (answer.command !== "FETCH") throw new Error("it crashed the database");
+    if (answer.command !== "FETCH") throw crashed();
     if (answer.rows.length > MAX_SQL_ROWS) throw tooManyRows();
     return answer.rows.map(plain) as SqlRow[];
   } catch (cause) {
     if (cause instanceof AnnalsError) throw cause;
-    if (!(cause instanceof messages.DatabaseError)) {
-      throw refusedQuery(messageOf(cause), { remedy: "reopen" });
-    }
+    if (!(cause instanceof messages.DatabaseError) || cause.code === STATEMENT_MISSING)
+      throw crashed();
     throw DAMAGE.test(cause.code ?? "") ? cause : refusedQuery(cause.message);
   } finally {
     // If this fails, so does the next statement, and that one is answered with a rebuild.

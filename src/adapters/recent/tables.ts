@@ -46,7 +46,11 @@ export function recentTables(postgres: PGlite, writeFiles: () => Promise<void>):
       await run(
         `INSERT INTO annals_positions VALUES ($1, $2, $3, $4, $5) ON CONFLICT (scope)
          DO UPDATE SET after = $2, through = $3, hash = $4, erasure = $5`,
-        ...[stream, after, through, hash, erasure],
+        stream,
+        after,
+        through,
+        hash,
+        erasure,
       );
     },
 
@@ -124,20 +128,24 @@ export function recentTables(postgres: PGlite, writeFiles: () => Promise<void>):
       const rows = await run<Receipt>(
         `SELECT seq, event_id AS "eventId", type, origin, at, erased, job, outcome, link
          FROM receipts WHERE scope = $1 AND seq <= $2 ORDER BY seq DESC LIMIT $3`,
-        ...[stream, through, limit],
+        stream,
+        through,
+        limit,
       );
       return rows.map(defined);
     },
 
     async nearest(stream, { codes, scale }) {
       const [all] = await run<{ rows: [number, number, number][] | null }>(
-        `SELECT json_agg(ARRAY[seq, passage, product] ORDER BY seq, passage) AS rows FROM (
-           SELECT seq, passage, -(codes <#> $2::vector) * scale AS product FROM annals_vectors
-           WHERE scope = $1 AND vector_dims(codes) = $3) products`,
-        ...[stream, `[${codes.join()}]`, codes.length],
+        `SELECT json_agg(ARRAY[seq, passage, -(codes <#> $2::vector) * scale]) AS rows
+         FROM annals_vectors WHERE scope = $1`,
+        stream,
+        `[${codes.join()}]`,
       );
+      // Passages are compared in order, and rounded, exactly as the scan of the segments does it.
+      const products = (all?.rows ?? []).toSorted((a, b) => a[1] - b[1]);
       const nearest = new Map<number, { seq: number; passage: number; cosine: number }>();
-      for (const [seq, passage, product] of all?.rows ?? []) {
+      for (const [seq, passage, product] of products) {
         const cosine = product * scale;
         if (cosine > Math.fround(nearest.get(seq)?.cosine ?? -Infinity)) {
           nearest.set(seq, { seq, passage, cosine });

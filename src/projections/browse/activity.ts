@@ -64,12 +64,13 @@ export async function readActivity(
 const mayHaveBody = ({ type, erased }: Receipt): boolean =>
   !erased && BODIES[type as EventType] !== null;
 
-function entryOf({ eventId: _, ...receipt }: Receipt, stored?: StoredEvent): ActivityEntry {
-  if (!stored) return defined(receipt);
+function entryOf(receipt: Receipt, stored?: StoredEvent): ActivityEntry {
+  const { eventId: _, ...entry } = receipt;
+  if (!stored) return defined(entry);
   const event = decodeDespiteDamage(stored);
   const text = textOf(event);
   return defined({
-    ...receipt,
+    ...entry,
     erased: isErased(event),
     text: text && shortened(text),
     memoryId: isLive(event, "memory.saved") ? (event.body.hostId ?? event.id) : undefined,

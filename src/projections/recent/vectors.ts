@@ -17,7 +17,8 @@ export class VectorCopy {
   readonly #stream: string;
   readonly #segments: SegmentSet<VectorSegment>;
   #copied: readonly Stretch[] = [];
-  #width: number | undefined;
+  /** More than one, if an embedder changed its width and kept its id. The index reports that. */
+  readonly #widths = new Set<number>();
 
   constructor(store: Store, tables: RecentTables, stream: string, space: string) {
     this.#tables = tables;
@@ -45,7 +46,8 @@ export class VectorCopy {
   /** Over the newest unbroken stretch that has been copied. */
   async nearness(query: Float32Array): Promise<Nearness | undefined> {
     const stretch = this.#copied.at(-1);
-    if (!stretch || this.#width !== paddedWidth(query.length)) return undefined;
+    const fits = [...this.#widths].every((width) => width === paddedWidth(query.length));
+    if (!stretch || !fits) return undefined;
     const rows = await this.#tables.nearest(this.#stream, quantiseQuery(query));
     return { ...stretch, rows: rows.filter(({ seq }) => seq > stretch.after) };
   }
@@ -55,7 +57,8 @@ export class VectorCopy {
     const start = seqs.findIndex((seq) => seq > stretch.after);
     const end = seqs.findLastIndex((seq) => seq <= stretch.through) + 1;
     if (start >= 0 && start < end) {
-      const width = (this.#width = widthOf(segment));
+      const width = widthOf(segment);
+      this.#widths.add(width);
       await this.#tables.addVectors(this.#stream, {
         seqs: seqs.slice(start, end),
         scales: scales.slice(start, end),

@@ -36,7 +36,7 @@ export class VectorIndex implements Projection {
   /** The latest checkpoint that was read, and the latest that was loaded whole. */
   #latest: Checkpoint | undefined;
   #whole: Checkpoint | undefined;
-  #warming: Promise<unknown> | undefined;
+  #isWarming = false;
 
   constructor(store: Store, stream: string, encoder: Encoder, recent?: Recent) {
     this.name = encoder.space;
@@ -62,10 +62,12 @@ export class VectorIndex implements Projection {
   /** Whether a search would have little to load. If not, the loading starts in the background. */
   warmUp(): boolean {
     if (this.#latest && this.#bytesToLoad(this.#latest) <= QUICK_LOAD_BYTES) return true;
-    this.#warming ??= this.#inTurn(() => this.#load())
+    if (this.#isWarming) return false;
+    this.#isWarming = true;
+    void this.#inTurn(() => this.#load())
       // The search that needs them meets the same fault, and reports it.
       .catch(() => undefined)
-      .finally(() => (this.#warming = undefined));
+      .finally(() => (this.#isWarming = false));
     return false;
   }
 
