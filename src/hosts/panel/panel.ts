@@ -7,11 +7,7 @@ import { loading } from "./parts/states.ts";
 import "./shell.ts";
 import { identityOf } from "./state/changes.ts";
 import { DEFAULT_SCOPE, Session } from "./state/session.ts";
-import { content } from "./styles/content.ts";
-import { controls } from "./styles/controls.ts";
-import { layout } from "./styles/layout.ts";
-import { lists } from "./styles/lists.ts";
-import { theme } from "./styles/theme.ts";
+import { styles } from "./styles/index.ts";
 
 /**
  * @example
@@ -20,7 +16,7 @@ import { theme } from "./styles/theme.ts";
  * panel.annals = await openAnnals();
  */
 export class AnnalsPanel extends LitElement {
-  static override styles = [theme, controls, layout, lists, content];
+  static override styles = styles;
   static override properties: PropertyDeclarations = {
     annals: { attribute: false },
     scope: { attribute: false },

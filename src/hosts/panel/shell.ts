@@ -43,6 +43,9 @@ class Shell extends View {
     this.#on("announce", (notice) => this.#announce(notice));
     this.addEventListener("keydown", (event) => this.#onKey(event));
     this.addEventListener("dragover", (event) => this.#onDrag(event));
+    this.addEventListener("dragleave", ({ relatedTarget }) => {
+      if (!this.contains(relatedTarget as Node | null)) this.isDropping = false;
+    });
     this.addEventListener("drop", (event) => this.#onDrop(event));
   }
 
@@ -66,7 +69,7 @@ class Shell extends View {
       <annals-coverage .session=${session}></annals-coverage>
       ${
         this.isDropping
-          ? html`<div class="dropping" @dragleave=${() => (this.isDropping = false)}>
+          ? html`<div class="dropping">
               <span class="emblem">${icon("upload")}</span><strong>Drop to import</strong>
             </div>`
           : nothing
