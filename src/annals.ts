@@ -10,7 +10,7 @@ import {
   type RestoreReport,
 } from "./backups.ts";
 import type { Forgotten } from "./domain/commands/forget.ts";
-import { AnnalsError, rethrow } from "./domain/errors.ts";
+import { rethrow } from "./domain/errors.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
 import type { ByteSource } from "./domain/ports/archive.ts";
 import type { SqlRow, SqlValue } from "./domain/ports/recent.ts";
@@ -26,6 +26,7 @@ import { badCursor, DEFAULT_PAGE_SIZE, everyItem, type Page } from "./projection
 import { ScopeReader } from "./projections/browse/reader.ts";
 import type { ScopeHost } from "./scope-access.ts";
 import { Scope } from "./scope.ts";
+import { runSql } from "./sql.ts";
 import { type Status, statusOf } from "./status.ts";
 import type { Listener, Subscriptions } from "./subscriptions.ts";
 
@@ -105,14 +106,11 @@ export class Annals implements AsyncDisposable {
    * await annals.sql("SELECT type, count(*) AS n FROM receipts WHERE origin = $1 GROUP BY type", ["host"]);
    */
   async sql(query: string, parameters: readonly SqlValue[] = []): Promise<SqlRow[]> {
-    const { store, recent = store } = this.#runtime.services;
-    if (!recent.sql) throw new AnnalsError("unsupported", "This store has no SQL tables.");
-    return recent
-      .sql(
-        checked(INPUTS.query, query, "query"),
-        checked(INPUTS.parameters, parameters, "parameters"),
-      )
-      .catch(rethrow);
+    return runSql(
+      this.#runtime.services,
+      checked(INPUTS.query, query, "query"),
+      checked(INPUTS.parameters, parameters, "parameters"),
+    ).catch(rethrow);
   }
 
   /** In a browser: whether this tab leads, and whether the browser has promised to keep the store. */

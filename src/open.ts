@@ -49,6 +49,7 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
         leadership,
         database: shared.database,
         maxEvents,
+        clock,
         timers: platform.timers,
         breathe,
       });

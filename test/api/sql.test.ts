@@ -8,7 +8,6 @@ async function openWithCorrection() {
   const folder = scratchFolder();
   const { annals, ana } = await open({ store: folder });
   await ana.correct((await ana.remember("I live in Oslo")).id, "I live in Bergen");
-  await annals.idle();
   return { annals, ana, folder };
 }
 

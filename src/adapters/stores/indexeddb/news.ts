@@ -5,7 +5,7 @@ import { endsOfStreams, findStream } from "./streams.ts";
 type Listener = (stream: string, after: number, through: number) => void;
 
 /**
- * Tells other connections that a stream has grown. A message is only a hint, which may come late or
+ * Tells every connection that a stream has grown. A message is only a hint, which may come late or
  * never, so a watcher reads how far from the store. What one hint misses, the next makes up.
  */
 export class News {
@@ -18,14 +18,15 @@ export class News {
     if (typeof BroadcastChannel === "undefined") return;
     this.#channel = new BroadcastChannel(`annals:appends:${database.name}`);
     this.#channel.addEventListener("message", ({ data }) => {
-      if (typeof data !== "string") return;
-      for (const look of this.#watchers) look(data).catch(() => undefined);
+      if (typeof data === "string") this.#hint(data);
     });
   }
 
   tell(stream: string): void {
+    if (isStaging(stream)) return;
     // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has none
-    if (!isStaging(stream)) this.#channel?.postMessage(stream);
+    this.#channel?.postMessage(stream);
+    this.#hint(stream);
   }
 
   watch(listener: Listener): () => void {
@@ -46,5 +47,9 @@ export class News {
   close(): void {
     this.#channel?.close();
     this.#channel = undefined;
+  }
+
+  #hint(stream: string): void {
+    for (const look of this.#watchers) look(stream).catch(() => undefined);
   }
 }
