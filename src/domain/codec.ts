@@ -1,9 +1,10 @@
 /** Between events and the bytes that are stored. Both directions are checked. */
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
+import { digestOf } from "./digest.ts";
 import { AnnalsError, messageOf } from "./errors.ts";
 import { BODIES, Envelope, type Event, type EventType, isKnown } from "./events.ts";
-import { canonicalJson, digestOf } from "./keys.ts";
+import { canonicalJson } from "./keys.ts";
 import { defined } from "./values.ts";
 
 /** An event as stored, which is the same in every store that holds it. */

@@ -1,5 +1,5 @@
 import type { Sealed } from "./codec.ts";
-import { digestOf } from "./keys.ts";
+import { digestOf } from "./digest.ts";
 import { isPlainObject } from "./values.ts";
 
 const TYPE = "export.checksum";

@@ -1,6 +1,6 @@
+import { digestOf } from "./digest.ts";
 import { AnnalsError } from "./errors.ts";
 import { type Envelope, type Event, isKnown, isLive } from "./events.ts";
-import { digestOf } from "./keys.ts";
 import { latestRevision } from "./ledger.ts";
 
 /** What a projection or a coverage report counts. */

@@ -2,17 +2,13 @@
  * A key says that two events are about the same thing. Keys are hashes, so they can outlive the
  * erasure of what they name. Every formula here is part of the stored format.
  */
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import { configure } from "safe-stable-stringify";
+import { digestOf } from "./digest.ts";
 
-const utf8 = new TextEncoder();
 const stringify = configure({ deterministic: true, circularValue: TypeError });
 
 /** JSON with sorted keys, so that equal values always have equal bytes. */
 export const canonicalJson = (value: unknown): string => stringify(value) ?? "null";
-
-export const digestOf = (text: string): string => bytesToHex(sha256(utf8.encode(text)));
 
 export const keyOf = (...parts: unknown[]): string => digestOf(canonicalJson(parts)).slice(0, 32);
 

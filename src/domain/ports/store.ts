@@ -112,7 +112,7 @@ export interface ReadRange {
   readonly through?: number | undefined;
   readonly tag?: string | undefined;
   readonly limit: number;
-  /** Stop once the bodies add up to about this many bytes. */
+  /** Stop once the bodies add up to about this many bytes. A store may then stop sooner, after one event. */
   readonly maxLength?: number | undefined;
   readonly newestFirst?: boolean | undefined;
 }

@@ -2,9 +2,10 @@
  * An outline is an event cut down to what the rules for memories look at. Those rules run over
  * outlines unchanged, so a memory's standing is worked out without reading the log.
  */
+import { digestOf } from "../../domain/digest.ts";
 import { type Event, type EventType, isLive, VERSION } from "../../domain/events.ts";
 import type { Filter } from "../../domain/filter.ts";
-import { canonicalJson, digestOf } from "../../domain/keys.ts";
+import { canonicalJson } from "../../domain/keys.ts";
 import type { SavedMemory } from "../../domain/memory.ts";
 
 type Body = SavedMemory["body"];

@@ -85,16 +85,15 @@ export class LexicalIndex implements Projection {
   }
 
   async #loadDurable(parts: readonly Part[]): Promise<Held[] | undefined> {
-    const durable = new Map<string | undefined, Held>();
-    for (const part of parts) {
-      const segment = this.#durable.get(part.blob)?.segment ?? (await this.#set.load(part));
-      if (!segment) return undefined;
-      const held = { ...part, segment };
-      durable.set(part.blob, held);
-      this.#durable.set(part.blob, held);
-    }
-    this.#durable = durable;
-    return [...durable.values()];
+    const loaded = await Promise.all(
+      parts.map(async (part) => {
+        const segment = this.#durable.get(part.blob)?.segment ?? (await this.#set.load(part));
+        return segment && { ...part, segment };
+      }),
+    );
+    const durable = loaded.filter((part) => part !== undefined);
+    this.#durable = new Map(durable.map((part) => [part.blob, part]));
+    return durable.length === parts.length ? durable : undefined;
   }
 
   /** The usual change is a few more rows at the end, which the last catalog can take. */

@@ -1,5 +1,5 @@
 import type { StoredEvent } from "../../../domain/codec.ts";
-import type { EventLog } from "../../../domain/ports/store.ts";
+import type { EventLog, ReadRange } from "../../../domain/ports/store.ts";
 import { append } from "./appending.ts";
 import type { Database } from "./database.ts";
 import type { News } from "./news.ts";
@@ -33,7 +33,7 @@ export function indexedDbLog(database: Database, news: News, reserve: Reserve): 
     },
 
     read: (name, range) =>
-      eventsOf(name, (records, stream) => readRange(records, index, stream, range)),
+      eventsOf(name, (records, stream) => readRange(records, index, stream, shortened(range))),
 
     lookUp: (name, wanted) =>
       eventsOf(name, (records, stream) => lookUp(records, index, stream, wanted)),
@@ -73,3 +73,13 @@ export function indexedDbLog(database: Database, news: News, reserve: Reserve): 
     watch: (listener) => news.watch(listener),
   };
 }
+
+/** A caller that goes through the log in pages works on each one in a single task of the main thread. */
+const shortened = (range: ReadRange): ReadRange =>
+  range.maxLength === undefined
+    ? range
+    : {
+        ...range,
+        limit: Math.min(range.limit, 128),
+        maxLength: Math.min(range.maxLength, 96 * 2 ** 10),
+      };
