@@ -11,6 +11,8 @@ import { type Platform, schemeOf, unknownStore } from "./platform.ts";
 export const platform: Platform = {
   async openStore(location = "idb://annals") {
     const name = /^idb:\/\/(.+)/i.exec(location)?.[1];
+    if (/^idb:\/\/$/i.test(location))
+      throw new AnnalsError("invalid_input", 'The store needs a name, as in "idb://annals".');
     if (name === undefined) throw unknownStore(schemeOf(location), '"idb://" and a name');
     const store = await openIndexedDbStore(name);
     return { store, shared: { tabs: browserTabs(name), database: recentDatabase(name) } };

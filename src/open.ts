@@ -77,7 +77,10 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
   };
 
   const runtime = await Runtime.start(acquire, timers);
-  leadership?.start();
+  const { encoder, learning } = runtime.services;
+  leadership?.start(
+    [encoder?.space, learning.extractor?.id, learning.judge?.id, learning.summariser?.id].join(),
+  );
   return new Annals({ runtime, limits, platform }, subscriptions);
 }
 

@@ -227,7 +227,9 @@ export function scopeIn(engine: Supervisor, stream: string): ScopeActor {
 function watchTabs({ leadership, store }: Services, engine: Supervisor): () => void {
   if (!leadership) return () => undefined;
   const stops = [
-    leadership.onChange((isLeader) => engine.send({ type: isLeader ? "work.left" : "lead.lost" })),
+    leadership.onChange(() =>
+      engine.send({ type: leadership.isOnDuty ? "work.left" : "lead.lost" }),
+    ),
     store.log.watch?.((stream) => {
       if (leadership.isLeader) scopeIn(engine, stream).send({ type: "read", isBehind: true });
     }),

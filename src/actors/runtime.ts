@@ -1,4 +1,5 @@
 import { createActor, waitFor } from "xstate";
+import { nothingToWrite } from "../domain/commands/decision.ts";
 import { type AnnalsError, closed, toAnnalsError } from "../domain/errors.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
 import type { Clock } from "../domain/ports/clock.ts";
@@ -7,6 +8,7 @@ import { type EngineActor, engineMachine, type Resources, scopeIn } from "./engi
 import type { Learner } from "./learning/learner.ts";
 import type { ScopeActor } from "./scope.ts";
 import { isOnDuty, type Services } from "./services.ts";
+import { holding } from "./tabs/holds.ts";
 import type { Command } from "./transaction.ts";
 import { flush, hasStoodDown, nextJobStep, pagesOfStreams, sweep, writesEnded } from "./upkeep.ts";
 
@@ -19,13 +21,23 @@ export class Runtime {
   readonly #leader;
   #hasIdled = false;
 
-  private constructor(engine: EngineActor) {
+  private constructor(engine: EngineActor, timers: Timers) {
     this.#engine = engine;
-    const { leadership } = this.services;
+    const { leadership, newId } = this.services;
     this.#leader = leadership && {
       flush: leadership.atLeader("flush", (stream: string) => flush(this.#scope(stream))),
       nextJobStep: leadership.atLeader("nextJobStep", (stream: string, isFirst: boolean) =>
         nextJobStep(this.#scope(stream), { isFirst }),
+      ),
+      // A slow write would lose every race with the leader's jobs, so the leader's writer waits.
+      writing: holding<[string, ScopeKeys]>(
+        { leadership, timers, newId },
+        "writing",
+        async ([stream, keys], released) =>
+          this.#submit(stream, keys, async () => nothingToWrite(await released), false),
+      ),
+      importing: holding<string>({ leadership, timers, newId }, "importing", (stream, released) =>
+        this.#importing(stream, () => released),
       ),
     };
   }
@@ -37,7 +49,7 @@ export class Runtime {
       (state) => state.matches("ready") || state.matches("closed"),
     );
     if (context.failure) throw context.failure;
-    return new Runtime(engine);
+    return new Runtime(engine, timers);
   }
 
   /** Throws once the engine is closing, so that every call fails in the same way. */
@@ -59,12 +71,8 @@ export class Runtime {
   }
 
   submit<Reply>(stream: string, keys: ScopeKeys, command: Command<Reply>, { scrubs = false } = {}) {
-    return new Promise<Reply>((resolve, reject) => {
-      this.#scope(stream).send({
-        type: "command",
-        request: { command, keys, scrubs, resolve, reject },
-      });
-    });
+    const submit = () => this.#submit(stream, keys, command, scrubs);
+    return this.#leader?.writing([stream, keys], submit) ?? submit();
   }
 
   projections(stream: string): ScopeProjections {
@@ -95,16 +103,8 @@ export class Runtime {
   }
 
   /** Jobs on what it imports wait for its end: only then is it known what is newest. */
-  async importing<T>(stream: string, run: () => Promise<T>): Promise<T> {
-    const { imports } = this.services.learning;
-    const running = { stream };
-    imports.add(running);
-    try {
-      return await run();
-    } finally {
-      imports.delete(running);
-      this.noteRead(stream, true);
-    }
+  importing<T>(stream: string, run: () => Promise<T>): Promise<T> {
+    return this.#importing(stream, () => this.#leader?.importing(stream, run) ?? run());
   }
 
   /** Keeps the scope loaded, and wakes its projectors if what was read was not up to date. */
@@ -165,6 +165,25 @@ export class Runtime {
     if (this.#engine.getSnapshot().matches("ready")) this.#engine.send({ type: "close" });
     const { context } = await waitFor(this.#engine, (state) => state.matches("closed"));
     if (context.failure) throw context.failure;
+  }
+
+  #submit<Reply>(stream: string, keys: ScopeKeys, command: Command<Reply>, scrubs: boolean) {
+    return new Promise<Reply>((resolve, reject) => {
+      const request = { command, keys, scrubs, resolve, reject };
+      this.#scope(stream).send({ type: "command", request });
+    });
+  }
+
+  async #importing<T>(stream: string, run: () => Promise<T>): Promise<T> {
+    const { imports } = this.services.learning;
+    const running = { stream };
+    imports.add(running);
+    try {
+      return await run();
+    } finally {
+      imports.delete(running);
+      this.noteRead(stream, true);
+    }
   }
 
   /** A scope that makes way for others before it has finished is loaded again. */

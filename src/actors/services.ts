@@ -56,4 +56,4 @@ export const jobsOf = ({ learning }: Services): JobKind[] => [
 export const workersOf = (services: Services): string =>
   [services.encoder?.space ?? "words", ...jobsOf(services)].join("+");
 
-export const isOnDuty = ({ leadership }: Services): boolean => leadership?.isLeader ?? true;
+export const isOnDuty = ({ leadership }: Services): boolean => leadership?.isOnDuty ?? true;

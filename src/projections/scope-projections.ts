@@ -2,7 +2,6 @@ import type { AnnalsError } from "../domain/errors.ts";
 import type { Head, Tally } from "../domain/head.ts";
 import type { Recent } from "../domain/ports/recent.ts";
 import type { Store } from "../domain/ports/store.ts";
-import { defined } from "../domain/values.ts";
 import { Archive } from "./archive/index.ts";
 import type { Projection } from "./checkpoint.ts";
 import { LexicalIndex } from "./lexical/index.ts";
@@ -17,9 +16,12 @@ export interface Progress {
   indexed: number;
   total: number;
   complete: boolean;
-  /** Why it is off or held up. */
+  /** Why it is off or held up, for programs and for people. */
+  cause?: "off" | "loading" | "failed";
   reason?: string;
 }
+
+export type Hindrance = Required<Pick<Progress, "cause" | "reason">>;
 
 /** How much of a scope recall can reach. */
 export interface Coverage {
@@ -31,7 +33,10 @@ export interface Coverage {
   memories: Progress;
 }
 
-const NO_EMBEDDER = "The embedder is turned off, so only words are matched.";
+const NO_EMBEDDER: Hindrance = {
+  cause: "off",
+  reason: "The embedder is turned off, so only words are matched.",
+};
 
 interface Means {
   readonly store: Store;
@@ -53,6 +58,8 @@ export class ScopeProjections {
   readonly #encoder: Encoder | undefined;
   readonly #store: Store;
   readonly #stream: string;
+  /** From then on a search waits for vectors, such as those that an erasure has had rewritten. */
+  #hasWarmedUp = false;
 
   constructor(stream: string, { store, encoder, recent, breathe }: Means) {
     this.#encoder = encoder;
@@ -72,7 +79,7 @@ export class ScopeProjections {
   /** Whether there are vectors that a search would have to wait for, or for their model. */
   async isMeaningCold(): Promise<boolean> {
     if (!(await this.#hasVectors())) return false;
-    return !this.#encoder?.isWarm || !this.vectors?.warmUp();
+    return !this.#encoder?.isWarm || (!this.#hasWarmedUp && !this.vectors?.warmUp());
   }
 
   /** Starts loading all that a search needs. The search that meets a fault reports it. */
@@ -80,6 +87,7 @@ export class ScopeProjections {
     const loading = async () => {
       await this.lexical.snapshot();
       if (!(await this.#hasVectors())) return;
+      this.#hasWarmedUp = true;
       this.#encoder?.wake();
       this.vectors?.warmUp();
     };
@@ -87,11 +95,11 @@ export class ScopeProjections {
   }
 
   /** `queryFailure` is why one search had to do without meaning. */
-  async coverage(head: Head, words: Tally, queryFailure?: string): Promise<Coverage> {
+  async coverage(head: Head, words: Tally, queryFailure?: Hindrance): Promise<Coverage> {
     const meaning = await this.vectors?.indexed();
     const total = head.messages + head.memories;
-    const whyNoWords = this.failures.get(this.lexical.name)?.message;
-    const whyNoMeaning = this.vectors ? this.failures.get(this.vectors.name)?.message : NO_EMBEDDER;
+    const whyNoWords = this.#hindranceOf(this.lexical);
+    const whyNoMeaning = this.vectors ? this.#hindranceOf(this.vectors) : NO_EMBEDDER;
     const semantic = progress(
       meaning ? meaning.messages + meaning.memories : 0,
       total,
@@ -99,7 +107,7 @@ export class ScopeProjections {
     );
     return {
       lexical: progress(words.messages + words.memories, total, whyNoWords),
-      semantic: queryFailure ? { ...semantic, complete: false, reason: queryFailure } : semantic,
+      semantic: queryFailure ? { ...semantic, complete: false, ...queryFailure } : semantic,
       memories: progress(Math.min(words.memories, meaning?.memories ?? Infinity), head.memories),
     };
   }
@@ -121,11 +129,20 @@ export class ScopeProjections {
     }
   }
 
+  #hindranceOf({ name }: Projection): Hindrance | undefined {
+    const failure = this.failures.get(name);
+    return failure && { cause: "failed", reason: failure.message };
+  }
+
   async #hasVectors(): Promise<boolean> {
     const { messages = 0, memories = 0 } = (await this.vectors?.indexed()) ?? {};
     return messages + memories > 0;
   }
 }
 
-const progress = (indexed: number, total: number, reason?: string): Progress =>
-  defined({ indexed: Math.min(indexed, total), total, complete: indexed >= total, reason });
+const progress = (indexed: number, total: number, hindrance?: Hindrance): Progress => ({
+  indexed: Math.min(indexed, total),
+  total,
+  complete: indexed >= total,
+  ...hindrance,
+});

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { claudeExport } from "../engine/exports.ts";
 import { enginePages } from "./engine-page.ts";
 
 const newProfile = enginePages();
@@ -105,6 +106,58 @@ describe("tabs", () => {
       expect(await tab.evaluate(async (old) => (await ana.history(old)).length, id)).toBe(2);
     }
     expect([await roleOf(second), await roleOf(third)]).toEqual(["leader", "follower"]);
+  });
+
+  it("let a follower forget everything while the leader keeps writing", async () => {
+    const [leader, follower] = await tabs(2);
+    await follower.evaluate((file) => ana.import([new Blob([file])]), claudeExport(200));
+    await leader.evaluate(() => {
+      void (async () => {
+        for (let n = 0; !window.isDone; n++) await ana.noteScreen({ app: `app ${n}` });
+      })();
+    });
+    expect(await follower.evaluate(() => ana.forgetAll())).toMatchObject({ messages: 2000 });
+    await leader.evaluate(() => (window.isDone = true));
+    expect(await recalled(leader, "chat")).toEqual([]);
+  });
+
+  it("hold the leader's jobs until a follower's import has ended", async () => {
+    const [leader, follower] = await tabs(2);
+    await follower.evaluate((file) => {
+      const stream = new ReadableStream({
+        start(controller) {
+          // Time for the leader to hear of the import.
+          setTimeout(() => controller.enqueue(new TextEncoder().encode(file.slice(0, -1))), 1000);
+          window.finish = () => (
+            controller.enqueue(new TextEncoder().encode("]")),
+            controller.close()
+          );
+        },
+      });
+      window.imported = ana.import([stream]);
+    }, claudeExport(300));
+    const total = () => leader.evaluate(async () => (await ana.coverage()).lexical.total);
+    await expect.poll(total, { timeout: 60_000 }).toBeGreaterThan(0);
+    expect(await leader.evaluate(() => annals.idle().then(() => extracted))).toEqual([]);
+
+    await follower.evaluate(() => (finish(), imported));
+    await expect
+      .poll(() => leader.evaluate(() => extracted[0]), { timeout: 60_000 })
+      .toMatch(/^Turn/);
+  });
+
+  it("do their own background work if the leader is not set up for it", async () => {
+    const newTab = await newProfile();
+    const [leader, follower] = [await newTab(), await newTab()];
+    await leader.evaluate(() => start(withoutLearning));
+    await becomes(leader, "leader");
+    await follower.evaluate(() =>
+      start({ embedder: toyEmbedder() }).then(() => ana.remember("Owns a canine")),
+    );
+    await expect
+      .poll(() => recalled(follower, "dog"), { timeout: 60_000 })
+      .toEqual(["Owns a canine"]);
+    expect(await roleOf(follower)).toBe("follower");
   });
 
   it("hand the lead on when the leader's engine closes, with the work that it left", async () => {

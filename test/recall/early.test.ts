@@ -6,6 +6,7 @@ import { platform } from "../../src/node-platform.ts";
 import { openOn } from "../../src/open.ts";
 import { mostTokensIn } from "../../src/projections/recall/tokens.ts";
 import { simulatedClock } from "../../src/testing/simulated-clock.ts";
+import { toyEmbedder } from "../engine/embedder.ts";
 import { withoutLearning } from "../without-learning.ts";
 
 const plain = memoryStore();
@@ -56,6 +57,25 @@ describe("an engine that answers early", () => {
     await idled.annals.idle();
     for (const { ana } of [waited, idled])
       expect((await ana.recall("code2999")).coverage.lexical.complete).toBe(true);
+  });
+
+  it("keeps searching by meaning after an erasure has had its vectors rewritten", async () => {
+    const settings = { ...options, store: memoryStore(), embedder: toyEmbedder("wide", 4096) };
+    const first = await openAnnals(settings);
+    const texts = ["Owns a canine", ...Array.from({ length: 700 }, (_, n) => `Note ${n}`)];
+    const saved = await Promise.all(
+      texts.map((text) => first.scope({ user: "ana" }).remember(text)),
+    );
+    await first.idle();
+    await first.close();
+
+    const annals = await openOn({ ...platform, answersEarly: true }, settings);
+    onTestFinished(() => annals.close());
+    const ana = annals.scope({ user: "ana" });
+    expect((await ana.recall("dog")).coverage.semantic.cause).toBe("loading");
+    await expect.poll(async () => (await ana.recall("dog")).hits[0]?.text).toBe("Owns a canine");
+    await ana.forget(saved[1].id);
+    expect((await ana.recall("dog")).hits[0]?.text).toBe("Owns a canine");
   });
 
   it("never counts fewer tokens without the vocabulary than with it", () => {

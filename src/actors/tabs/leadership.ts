@@ -16,7 +16,8 @@ type Result =
   | { readonly error: { code: ErrorCode; message: string; details: Record<string, unknown> } };
 
 type Message =
-  | { readonly type: "ping" | "pong" | "elected" }
+  | { readonly type: "ping" }
+  | { readonly type: "pong" | "elected"; readonly work: string }
   | Call
   | { readonly type: "result"; readonly id: string; readonly result: Result };
 
@@ -30,7 +31,9 @@ export class TabLeadership implements Leadership {
   readonly #tasks = new Map<string, Task>();
   readonly #waiting = new Map<string, { call: Call; settle: (result: Result) => void }>();
   readonly #listeners = new Set<(isLeader: boolean) => void>();
+  #work = "";
   #isLeader = false;
+  #isLeaderDifferent = false;
   /** Counts changes of lead. A task that outlasts its term was cut short, and is not answered. */
   #term = 0;
   #isClosed = false;
@@ -42,8 +45,9 @@ export class TabLeadership implements Leadership {
     this.#tab = createActor(tabMachine, { input: { tabs, ping }, clock: timers });
   }
 
-  /** Joins the election. Every task must be defined by then. */
-  start(): void {
+  /** Joins the election. Every task must be defined by then. `work` names what this engine would do. */
+  start(work: string): void {
+    this.#work = work;
     this.#tabs.listen((message) => this.#receive(message as Message));
     this.#tab.subscribe((state) => this.#change(state.matches({ awake: "leader" })));
     this.#tab.start();
@@ -51,6 +55,10 @@ export class TabLeadership implements Leadership {
 
   get isLeader(): boolean {
     return this.#isLeader;
+  }
+
+  get isOnDuty(): boolean {
+    return this.#isLeader || this.#isLeaderDifferent;
   }
 
   onChange(listener: (isLeader: boolean) => void): () => void {
@@ -92,7 +100,7 @@ export class TabLeadership implements Leadership {
     this.#isLeader = isLeader;
     this.#term++;
     for (const listener of this.#listeners) listener(isLeader);
-    if (isLeader) this.#post({ type: "elected" });
+    if (isLeader) this.#post({ type: "elected", work: this.#work });
     this.#sendAgain();
   }
 
@@ -101,11 +109,19 @@ export class TabLeadership implements Leadership {
     else if (message.type === "call") {
       if (this.#isLeader) void this.#serve(message);
     } else if (message.type === "ping") {
-      if (this.#isLeader) this.#post({ type: "pong" });
+      if (this.#isLeader) this.#post({ type: "pong", work: this.#work });
     } else {
       this.#tab.send({ type: "leader.heard" });
+      this.#compare(message.work);
       if (message.type === "elected" && !this.#isLeader) this.#sendAgain();
     }
+  }
+
+  #compare(leadersWork: string): void {
+    const isDifferent = leadersWork !== this.#work;
+    if (this.#isLeader || isDifferent === this.#isLeaderDifferent) return;
+    this.#isLeaderDifferent = isDifferent;
+    for (const listener of this.#listeners) listener(false);
   }
 
   #send(call: Call): void {

@@ -54,7 +54,7 @@ export const tabMachine = setup({
       states: {
         follower: {
           on: { "leader.heard": ".trusting" },
-          initial: "trusting",
+          initial: "asking",
           states: {
             trusting: { after: { [PING_DELAY_MS]: "asking" } },
             asking: {

@@ -16,7 +16,9 @@ export interface Tabs {
 /** Which engine does the background work, and how the others reach it. */
 export interface Leadership {
   readonly isLeader: boolean;
-  /** Called whenever this engine gains or loses the lead. */
+  /** Whether it leads, or the leader is set up for other work than its own. */
+  readonly isOnDuty: boolean;
+  /** Called whenever either changes. */
   onChange(listener: (isLeader: boolean) => void): () => void;
   /**
    * Makes a task that runs in whichever engine leads; every engine must define the same ones. A

@@ -8,7 +8,7 @@ import { holdingAll } from "../lexical/bm25.ts";
 import { facetsOf } from "../lexical/facets.ts";
 import type { LexicalSnapshot } from "../lexical/index.ts";
 import { LogView } from "../log-view.ts";
-import type { Coverage, ScopeProjections } from "../scope-projections.ts";
+import type { Coverage, Hindrance, ScopeProjections } from "../scope-projections.ts";
 import { ROW } from "../segments/segment.ts";
 import type { Similarities } from "../vector/matrix.ts";
 import { type Conditions, Gate, type Hit } from "./gate.ts";
@@ -19,7 +19,10 @@ import { namedTimeIn } from "./times.ts";
 
 /** How many rows each kind of evidence proposes at first. More are asked for if the gate says no. */
 const DEPTH = 96;
-const STILL_LOADING = "Search by meaning is still loading, so only words were matched.";
+const STILL_LOADING: Hindrance = {
+  cause: "loading",
+  reason: "Search by meaning is still loading, so only words were matched.",
+};
 
 export interface Recalled {
   hits: Hit[];
@@ -116,13 +119,13 @@ async function meaningOf(
   { text }: Query,
   projections: ScopeProjections,
   { isHurried }: Search,
-): Promise<{ similarities?: Similarities | undefined; whyNone?: string }> {
+): Promise<{ similarities?: Similarities | undefined; whyNone?: Hindrance }> {
   if (isHurried && (await projections.isMeaningCold())) return { whyNone: STILL_LOADING };
   try {
     return { similarities: await projections.vectors?.search(text) };
   } catch (error) {
     if (!(error instanceof AnnalsError) || error.code !== "embedder_unavailable") throw error;
-    return { whyNone: messageOf(error) };
+    return { whyNone: { cause: "failed", reason: messageOf(error) } };
   }
 }
 
