@@ -70,7 +70,7 @@ describe.each([
   ["gives NaN", async (texts) => texts.map(() => new Float32Array(64).fill(NaN)), "not finite"],
   ["gives its texts back", async (texts) => texts, "dimensions"],
 ])("an embedder that %s", (_, answer, reason) => {
-  const failing = { complete: false, reason: expect.stringContaining(reason) };
+  const failing = { complete: false, cause: "failed", reason: expect.stringContaining(reason) };
 
   it("leaves words working, is named in coverage, and is tried again", async () => {
     const [clock, embedder] = [manualClock(), Object.assign(toyEmbedder(), { answer })];
