@@ -200,3 +200,47 @@ it("offers the store's scopes only when it was given none", async () => {
   await tab.getByLabel("Memory of").selectOption("ben");
   await poll(tab.texts).toEqual(["Likes coffee"]);
 });
+
+it("says when a search is partial, and repeats it until the model has loaded", async () => {
+  const tab = await openPanel({ isSeeded: false });
+  await tab.evaluate(async () => {
+    await me.remember("Likes tea");
+    window.cause = "loading";
+    const recall = async (query) => {
+      const { cause } = window;
+      const found = await me.recall(cause ? query : "tea");
+      const semantic = { indexed: 1, total: 1, complete: !cause, cause };
+      return { ...found, coverage: { ...found.coverage, semantic } };
+    };
+    panel.annals = altered(annals, { recall });
+  });
+  await tab.getByRole("searchbox").fill("beverage");
+  await tab.sees("Search by meaning is still loading");
+  expect(await tab.everything()).not.toContain("Nothing found");
+  await tab.evaluate(() => void (window.cause = undefined));
+  await poll(tab.texts).toEqual(["Likes tea"]);
+  expect(await tab.everything()).not.toContain("so far");
+
+  await tab.evaluate(() => void (window.cause = "failed"));
+  await tab.getByRole("searchbox").fill("tea");
+  await tab.sees("Part of search is not working");
+});
+
+it("offers every source, and gives no month to a date that has none", async () => {
+  const tab = await openPanel({ isSeeded: false });
+  await tab.evaluate(async () => {
+    const messages = "abcdefghijkl"
+      .split("")
+      .map((id) => ({ id, role: "user", content: `Tea ${id}` }));
+    await me.observe({ conversation: "c", messages, learn: false });
+    const sources = messages.map(({ id }) => ({ conversation: "c", messageId: id }));
+    await me.remember("Likes tea", { sources });
+    await me.remember("The house was built", { occurredAt: "1901" });
+  });
+  await tab.visit("Timeline");
+  await tab.choose("Likes tea");
+  expect(await tab.locator(".histogram span").first().textContent()).toBe("1901");
+  expect(await tab.everything()).not.toContain("January 1901");
+  await tab.press("Show more messages (2 left)");
+  await poll(() => tab.details.locator(".source").count()).toBe(12);
+});

@@ -121,3 +121,24 @@ it("keeps to a named scope, and says when the token is wrong or the server is go
   await shown(tab, "The connection to Annals was lost.");
   expect(faults).toEqual([]);
 });
+
+it("keeps more tabs up to date than a browser has connections, also once the first has closed", async () => {
+  const { store, json } = await commandLine();
+  await json("remember", "Keeps bees", "--scope", "user=ana", "--no-wait");
+  const { url, stop } = await serve(store);
+  const context = await browser.newContext();
+  onTestFinished(() => context.close());
+  const tabs: Page[] = [];
+  while (tabs.length < 7) {
+    const tab = await context.newPage();
+    await tab.goto(url.href);
+    await shown(tab, "Keeps bees");
+    tabs.push(tab);
+  }
+
+  await tabs.shift()!.close();
+  await json("remember", "Rows on Sundays", "--scope", "user=ana", "--no-wait");
+  for (const tab of tabs) await shown(tab, "Rows on Sundays");
+  await stop();
+  for (const tab of tabs) await shown(tab, "The connection to Annals was lost.");
+});

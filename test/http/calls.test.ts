@@ -29,6 +29,18 @@ describe("calls", () => {
     expect(error).toMatchObject({ code: "already_retired", details: { successor: "bergen" } });
   });
 
+  it("delete a message, a conversation and a whole scope", async () => {
+    const { annals, client } = await served();
+    const far = client.scope(ANA);
+    const messages = ["a", "b", "c"].map((id) => ({ id, role: "user" as const, content: id }));
+    await far.observe({ conversation: "chat", messages });
+    await far.remember("Likes tea");
+    expect(await far.forgetMessage("chat", "a")).toEqual({ memories: 0, messages: 1 });
+    expect(await far.forgetConversation("chat")).toEqual({ memories: 0, messages: 2 });
+    expect(await far.forgetAll()).toEqual({ memories: 1, messages: 0 });
+    expect(await annals.scopes()).toEqual({ items: [] });
+  });
+
   it("refuse what is malformed, and change nothing", async () => {
     const { annals, url, post } = await served({ jsonBytes: 1000 });
     const path = "/v1/scope/remember";

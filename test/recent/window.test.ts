@@ -279,6 +279,20 @@ describe("a query", () => {
     expect(database.open).toHaveBeenCalledOnce();
   });
 
+  it.each([
+    ["SELECT count(*) FROM receipts WHERE erased = $1", "maybe"],
+    ["SELECT $1::bytea", "00"],
+    ["SELECT $1::timestamptz", true],
+  ])("is refused for a mistyped parameter, with no restart: %s", async (query, value) => {
+    const { annals, column, database } = await open();
+    expect(await refusal(annals.sql(query, [value]))).toMatchObject({
+      code: "invalid_input",
+      message: expect.stringContaining("wrong type"),
+    });
+    expect(await column("SELECT decode($1, 'hex')", ["00"])).toEqual(["00"]);
+    expect(database.open).toHaveBeenCalledOnce();
+  });
+
   it("that crashes Postgres is refused, and the database is opened again", async () => {
     const { annals, database } = await open();
     database.tables.select.mockRejectedValueOnce(refusedQuery("it crashed", { remedy: "reopen" }));

@@ -1,6 +1,6 @@
-import { messages, type PGlite, types } from "@electric-sql/pglite";
+import { messages, type PGlite, type SerializerOptions, types } from "@electric-sql/pglite";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { AnnalsError } from "../../domain/errors.ts";
+import { AnnalsError, messageOf } from "../../domain/errors.ts";
 import { MAX_SQL_ROWS, refusedQuery, tooManyRows } from "../../domain/ports/recent.ts";
 import type { SqlRow, SqlValue } from "../../domain/ports/recent.ts";
 import { READER } from "./schema.ts";
@@ -28,7 +28,9 @@ export async function select(
   const parsers = { [types.NUMERIC]: Number, [vectorTypes[0]!.oid]: JSON.parse };
   await postgres.exec(`BEGIN READ ONLY; SET LOCAL ROLE ${READER}`);
   try {
-    await postgres.query(`DECLARE answer NO SCROLL CURSOR FOR ${query}`, [...parameters]);
+    await postgres.query(`DECLARE answer NO SCROLL CURSOR FOR ${query}`, [...parameters], {
+      serializers: refusing(postgres.serializers),
+    });
     const answer = await postgres.query(`FETCH ${MAX_SQL_ROWS + 1} FROM answer`, [], { parsers });
     if (answer.command !== "FETCH") throw crashed();
     if (answer.rows.length > MAX_SQL_ROWS) throw tooManyRows();
@@ -43,6 +45,21 @@ export async function select(
     await postgres.exec("ROLLBACK").catch(() => undefined);
   }
 }
+
+/** PGlite converts parameters before Postgres sees them, and its bare errors would pass for a crash. */
+const refusing = (serializers: PGlite["serializers"]): SerializerOptions =>
+  Object.fromEntries(
+    Object.entries(serializers).map(([type, serialize]) => [
+      type,
+      (value: unknown) => {
+        try {
+          return serialize(value);
+        } catch (cause) {
+          throw refusedQuery(`a parameter is of the wrong type (${messageOf(cause)})`);
+        }
+      },
+    ]),
+  );
 
 function plain(value: unknown): unknown {
   if (typeof value === "bigint") return String(value);

@@ -1,4 +1,4 @@
-import { html, LitElement, type PropertyDeclarations, type PropertyValues } from "lit";
+import { html, LitElement, type PropertyDeclarations } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import type { ScopeKeys } from "../../index.ts";
 import type { PanelEngine } from "./engine.ts";
@@ -6,7 +6,8 @@ import { define } from "./parts/view.ts";
 import { loading } from "./parts/states.ts";
 import "./shell.ts";
 import { identityOf } from "./state/changes.ts";
-import { DEFAULT_SCOPE, Session } from "./state/session.ts";
+import { DEFAULT_SCOPE, startingScope } from "./state/scopes.ts";
+import { Session } from "./state/session.ts";
 import { styles } from "./styles/index.ts";
 
 /**
@@ -32,9 +33,17 @@ export class AnnalsPanel extends LitElement {
   declare private chosen: ScopeKeys | undefined;
 
   #session: Session | undefined;
+  /** The engine that `chosen` is, or is about to be, a scope of. */
+  #chosenIn: PanelEngine | undefined;
+  #greeting: string | undefined;
 
   protected override willUpdate(): void {
-    const keys = this.scope ?? this.chosen ?? DEFAULT_SCOPE;
+    if (this.annals && !this.scope && this.#chosenIn !== this.annals) void this.#start(this.annals);
+    const keys = this.scope ?? this.chosen;
+    if (!keys) {
+      this.#session = undefined;
+      return;
+    }
     const isConfined = Boolean(this.scope);
     const last = this.#session;
     // Frameworks pass a new, equal object at each render, which must not reset the views.
@@ -48,16 +57,35 @@ export class AnnalsPanel extends LitElement {
 
   protected override render() {
     if (!this.#session) return html`<div class="frame">${loading()}</div>`;
-    const choose = (event: CustomEvent<ScopeKeys>) => (this.chosen = event.detail);
     return keyed(
       this.#session,
-      html`<annals-shell class="frame" .session=${this.#session} @choose=${choose}></annals-shell>`,
+      html`<annals-shell
+        class="frame"
+        .session=${this.#session}
+        .greeting=${this.#greeting}
+        @choose=${(event: CustomEvent<ScopeKeys>) => this.#choose(event.detail)}
+        @erased=${() => this.#choose(DEFAULT_SCOPE, "Everything in that memory was deleted")}
+      ></annals-shell>`,
     );
   }
 
-  protected override updated(changed: PropertyValues): void {
-    // The chooser that had the focus went with the last scope's views.
-    if (!changed.has("chosen")) return;
+  protected override updated(): void {
+    this.#greeting = undefined;
+  }
+
+  async #start(engine: PanelEngine): Promise<void> {
+    this.#chosenIn = engine;
+    this.chosen = undefined;
+    const keys = await startingScope(engine);
+    if (this.#chosenIn === engine) this.chosen = keys;
+  }
+
+  #choose(keys: ScopeKeys, greeting?: string): void {
+    const hadFocus = !greeting || this.matches(":focus-within");
+    this.#greeting = greeting;
+    this.chosen = keys;
+    // Whatever had the focus goes with the last scope's views.
+    if (!hadFocus) return;
     requestAnimationFrame(() =>
       this.renderRoot.querySelector<HTMLElement>(".chooser select")?.focus(),
     );

@@ -17,12 +17,15 @@ const carriesFiles = (event: DragEvent): boolean =>
 /** The frame around the views: which one shows, what is open beside it, and where the focus goes. */
 class Shell extends View {
   static override properties: PropertyDeclarations = {
+    greeting: { attribute: false },
     place: { state: true },
     subject: { state: true },
     notice: { state: true },
     isDropping: { state: true },
   };
 
+  /** A notice to open with. */
+  declare greeting: string | undefined;
   declare private place: Requests["visit"];
   declare private subject: Subject | undefined;
   declare private notice: string | undefined;
@@ -47,6 +50,10 @@ class Shell extends View {
       if (!this.contains(relatedTarget as Node | null)) this.isDropping = false;
     });
     this.addEventListener("drop", (event) => this.#onDrop(event));
+  }
+
+  protected override willUpdate(): void {
+    if (!this.hasUpdated && this.greeting) this.#announce(this.greeting);
   }
 
   protected override render() {

@@ -1,50 +1,48 @@
 import { html, nothing, type PropertyDeclarations } from "lit";
-import type { Memory } from "../../../index.ts";
 import { define } from "../parts/view.ts";
-import { count, shortened } from "../words/format.ts";
+import { shortened } from "../words/format.ts";
 import { Dialog, modal } from "./dialog.ts";
+import type { Erasure } from "./erasures.ts";
 
+/** Asks before something is erased. */
 class Deletion extends Dialog {
-  static override properties: PropertyDeclarations = { memory: { attribute: false } };
+  static override properties: PropertyDeclarations = { erasure: { attribute: false } };
 
-  /** It leaves the views before the last of its text is scrubbed, which may yet fail. */
-  declare memory: Memory | undefined;
-  #id = "";
+  /** Undefined once its subject has left the views. */
+  declare erasure: Erasure | undefined;
+  /** The subject goes before the last of its text is scrubbed, which may fail and be tried again. */
+  #asked: Erasure | undefined;
 
   protected override render() {
-    const { id = this.#id, text = "", sources = [] } = this.memory ?? {};
-    this.#id = id;
-    const withSources = html`<label class="choice">
-      <input type="checkbox" name="sources" />
-      <span>
-        <strong>Also delete the ${sources.length > 1 ? "messages" : "message"} it came from</strong>
-        <span class="hint"
-          >Otherwise the words stay in their conversation, and are no longer searched.</span
-        >
-      </span>
-    </label>`;
+    if (this.erasure) this.#asked = { ...this.erasure, quote: undefined };
+    const erasure = this.erasure ?? this.#asked;
+    if (!erasure) return nothing;
+    const { title, quote, warning, choice, label = "Delete" } = erasure;
     return modal({
-      title: "Delete this memory?",
-      body: html`<bdi class="text quoted">${shortened(text, 300)}</bdi>
-        <p>It is erased for good, along with its earlier versions. This cannot be undone.</p>
-        ${sources.length > 0 ? withSources : nothing}`,
+      title,
+      body: html`${quote ? html`<bdi class="text quoted">${shortened(quote, 300)}</bdi>` : nothing}
+        <p>${warning} This cannot be undone.</p>
+        ${choice ?? nothing}`,
       onClose: this.onClose,
       submit: {
-        label: "Delete",
+        label,
         isDangerous: true,
         action: this.action,
-        run: (form) => this.action.write(() => this.#erase(form.has("sources"))),
+        run: (form) => this.action.write(() => this.#erase(erasure, form)),
       },
     });
   }
 
-  async #erase(sources: boolean): Promise<void> {
-    const { messages } = await this.session.scope.forget(this.#id, { sources });
+  /** What was erased somewhere else leaves nothing to ask about. */
+  protected override updated(): void {
+    if (!this.erasure && !this.action.isRunning && !this.action.failure) this.close();
+  }
+
+  async #erase({ run, keepsDetails }: Erasure, form: FormData): Promise<void> {
+    const notice = await run(this.session.scope, form);
     this.close();
-    const detail =
-      messages > 0 ? `Memory and ${count(messages, "message")} deleted` : "Memory deleted";
-    this.ask("announce", detail);
-    this.ask("inspect", undefined);
+    this.ask("announce", notice);
+    if (!keepsDetails) this.ask("inspect", undefined);
   }
 }
 

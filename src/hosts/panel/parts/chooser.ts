@@ -2,7 +2,7 @@ import { html, nothing } from "lit";
 import type { ScopeKeys } from "../../../index.ts";
 import { identityOf } from "../state/changes.ts";
 import { Query } from "../state/query.ts";
-import { DEFAULT_SCOPE } from "../state/session.ts";
+import { DEFAULT_SCOPE, holdsScope } from "../state/scopes.ts";
 import { define, valueOf, View } from "./view.ts";
 
 const SCOPES_AT_A_TIME = 200;
@@ -13,15 +13,25 @@ const nameOf = (keys: ScopeKeys): string =>
     .map(([name, value]) => (name === "user" ? value : `${name}: ${value}`))
     .join(", ");
 
-/** Offers the store's scopes, when the host named none. Fires `choose`. */
+/** Offers the store's scopes, when the host named none. Fires `choose`, and `erased` if the chosen one is. */
 class Chooser extends View {
   #limit = SCOPES_AT_A_TIME;
   #unsubscribe: (() => void) | undefined;
   readonly #scopes: Query<{ items: ScopeKeys[]; cursor?: string }> = new Query(
     this,
-    () => this.session.engine.scopes({ limit: this.#limit }),
+    () => this.#list(),
     { follows: "memories" },
   );
+
+  async #list() {
+    const { engine, keys } = this.session;
+    const page = await engine.scopes({ limit: this.#limit });
+    const isOffered = [DEFAULT_SCOPE, ...page.items].map(identityOf).includes(identityOf(keys));
+    // A scope's keys are erased with it, and may be somebody's name.
+    if (!isOffered && !(await holdsScope(engine, keys)))
+      this.dispatchEvent(new Event("erased", { bubbles: true }));
+    return page;
+  }
 
   override connectedCallback(): void {
     super.connectedCallback();

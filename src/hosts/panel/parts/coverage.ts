@@ -17,10 +17,13 @@ const BARS = [
 const TURNED_OFF = "Search by meaning is turned off, so only words are matched.";
 const POLL_MS = { moving: 700, stalled: 8000 };
 
-function stateOf({ indexed, total, complete, reason }: Progress): string {
-  if (reason?.includes("turned off")) return "Off";
+function stateOf({ indexed, total, complete, cause }: Progress): string {
+  if (cause === "off") return "Off";
+  if (cause === "loading") return "Loading";
   if (complete) return "Ready";
-  return reason ? "Paused" : `${Math.min(99, Math.floor((100 * indexed) / Math.max(total, 1)))}%`;
+  return cause === "failed"
+    ? "Paused"
+    : `${Math.min(99, Math.floor((100 * indexed) / Math.max(total, 1)))}%`;
 }
 
 function bar(name: string, progress: Progress) {
@@ -78,11 +81,11 @@ class CoverageBars extends View {
   #explanation() {
     const explained = (coverage: Coverage) =>
       BARS.map(([key, name, meaning]) => {
-        const { indexed, total, reason } = coverage[key];
+        const { indexed, total, cause, reason } = coverage[key];
         return html`<div class="explained">
           ${bar(name, coverage[key])}
           <p class="hint">${number(indexed)} of ${number(total)} ${meaning}</p>
-          ${reason ? note("quiet", stateOf(coverage[key]) === "Off" ? TURNED_OFF : reason) : nothing}
+          ${reason ? note("quiet", cause === "off" ? TURNED_OFF : reason) : nothing}
         </div>`;
       });
     return modal({

@@ -1,5 +1,6 @@
 import { html, svg } from "lit";
-import { date, memoryCount } from "../words/format.ts";
+import { memoryCount } from "../words/format.ts";
+import { monthCounted, monthReached } from "../words/months.ts";
 
 interface Month {
   readonly month: string;
@@ -34,12 +35,12 @@ export function histogram(
       ${[...bars].map(([place, { month, memories }]) => {
         const height = 4 + ((HEIGHT - 4) * memories) / tallest;
         return svg`<g class=${until && month > until ? "later" : ""} @click=${() => jump(month)}>
-          <title>${monthsABar > 1 ? "Up to " : ""}${date(month)}: ${memoryCount(memories)}</title>
+          <title>${monthsABar > 1 ? `Up to ${monthReached(month)}` : monthCounted(month)}: ${memoryCount(memories)}</title>
           <rect class="reach" x="${place * width}%" width="${width}%" height=${HEIGHT} />
           <rect x="${(place + 0.12) * width}%" y=${HEIGHT - height} width="${0.76 * width}%" height=${height} rx="2" />
         </g>`;
       })}
     </svg>
-    <span>${date(oldest)}</span><span>${date(newest)}</span>
+    <span>${monthReached(oldest)}</span><span>${monthReached(newest)}</span>
   </div>`;
 }

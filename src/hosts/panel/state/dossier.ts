@@ -11,14 +11,14 @@ export interface Dossier {
   memory: Memory;
   versions: Memory[];
   sources: Source[];
+  /** How many more sources were not asked for. */
+  unread: number;
 }
-
-const MOST_SOURCES = 10;
 
 export async function sourcesOf(
   scope: PanelScope,
   memory: Memory,
-  most = MOST_SOURCES,
+  most: number,
 ): Promise<Source[]> {
   const wanted = memory.sources.slice(0, most);
   const ids = [...new Set(wanted.map(({ conversation }) => conversation))];
@@ -35,12 +35,13 @@ export async function dossierOf(
   scope: PanelScope,
   id: string,
   latest: boolean,
+  mostSources: number,
 ): Promise<Dossier | null> {
   const memory = await scope.get(id, { latest });
   if (!memory) return null;
   const [versions, sources] = await Promise.all([
     scope.history(memory.id),
-    sourcesOf(scope, memory),
+    sourcesOf(scope, memory, mostSources),
   ]);
-  return { memory, versions, sources };
+  return { memory, versions, sources, unread: Math.max(0, memory.sources.length - mostSources) };
 }

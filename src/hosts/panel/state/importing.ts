@@ -41,6 +41,11 @@ export class Importing extends EventTarget {
     this.#session.changes.tell("memories");
   }
 
+  /** Drops the last report, which names files. */
+  clear(): void {
+    if (!this.isRunning) this.#become({ stage: "idle" });
+  }
+
   cancel(): void {
     this.#abort?.abort();
   }

@@ -3,8 +3,6 @@ import type { PanelEngine, PanelScope } from "../engine.ts";
 import { Changes } from "./changes.ts";
 import { Importing } from "./importing.ts";
 
-export const DEFAULT_SCOPE: ScopeKeys = { user: "me" };
-
 /** What the views of one scope share. Another engine or scope gets a new one, and new views. */
 export class Session {
   readonly engine: PanelEngine;

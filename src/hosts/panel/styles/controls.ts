@@ -76,6 +76,10 @@ export const controls = css`
       background: none;
     }
   }
+  .link.risky {
+    color: var(--danger);
+    font-size: 0.75rem;
+  }
   .link {
     display: inline-flex;
     align-items: center;

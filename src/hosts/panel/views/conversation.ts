@@ -1,20 +1,28 @@
 import { html, nothing, type PropertyDeclarations } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import type { Conversation } from "../../../index.ts";
+import type { Conversation, Message } from "../../../index.ts";
+import "../dialogs/deletion.ts";
+import { conversationErasure, type Erasure, messageErasure } from "../dialogs/erasures.ts";
+import { icon } from "../parts/icons.ts";
 import { pane } from "../parts/inspector.ts";
 import { quotation } from "../parts/message.ts";
 import { answer, empty } from "../parts/states.ts";
 import { define, View } from "../parts/view.ts";
 import { Query } from "../state/query.ts";
-import { count, date } from "../words/format.ts";
+import { count, date, shortened } from "../words/format.ts";
 
 const STEP = 10;
 
 /** A message among those around it. */
 class ConversationDetails extends View {
-  static override properties: PropertyDeclarations = { source: { attribute: false } };
+  static override properties: PropertyDeclarations = {
+    source: { attribute: false },
+    deleting: { state: true },
+  };
 
   declare source: { conversation: string; messageId: string };
+  /** Without a `messageId`, the whole conversation. */
+  declare private deleting: { messageId?: string } | undefined;
   readonly #around = { before: 1, after: 2 };
   readonly #conversation = new Query(
     this,
@@ -22,11 +30,20 @@ class ConversationDetails extends View {
   );
 
   protected override render() {
-    return pane(
+    return html`${pane(
       "Conversation",
       () => this.ask("inspect", undefined),
       answer(this.#conversation, (found) => this.#excerpt(found)),
-    );
+    )}
+    ${this.deleting ? html`<annals-deletion .session=${this.session} .erasure=${this.#erasure(this.deleting.messageId)} @dismiss=${() => (this.deleting = undefined)}></annals-deletion>` : nothing}`;
+  }
+
+  #erasure(messageId: string | undefined): Erasure | undefined {
+    const conversation = this.#conversation.value;
+    if (!conversation) return undefined;
+    if (messageId === undefined) return conversationErasure(conversation);
+    const message = conversation.messages.find(({ id }) => id === messageId);
+    return message && messageErasure(conversation.id, message, messageId !== this.source.messageId);
   }
 
   #excerpt(conversation: Conversation | null) {
@@ -40,13 +57,31 @@ class ConversationDetails extends View {
       <div class="facts">
         <span>${date(startedAt)}</span><span>${count(messages.length, "message")}</span>
       </div>
+      <div class="buttons">
+        <button class="button risky" @click=${() => (this.deleting = {})}>
+          ${icon("trash")} Delete conversation
+        </button>
+      </div>
       ${start > 0 ? this.#widen("before", "Show earlier messages") : nothing}
       ${repeat(
         messages.slice(start, end),
         ({ id }) => id,
-        (message) => quotation(message, message.id === this.source.messageId),
+        (message) => this.#message(message),
       )}
       ${end < messages.length ? this.#widen("after", "Show later messages") : nothing}`;
+  }
+
+  #message(message: Message) {
+    return html`<div class="source">
+      ${quotation(message, message.id === this.source.messageId)}
+      <button
+        class="link risky"
+        aria-description=${shortened(message.content, 80)}
+        @click=${() => (this.deleting = { messageId: message.id })}
+      >
+        ${icon("trash")} Delete message
+      </button>
+    </div>`;
   }
 
   #widen(side: "before" | "after", label: string) {

@@ -1,5 +1,7 @@
 import { html, nothing, type PropertyDeclarations } from "lit";
 import "../dialogs/backup.ts";
+import "../dialogs/deletion.ts";
+import { totalErasure } from "../dialogs/erasures.ts";
 import "../dialogs/restore.ts";
 import { download } from "../parts/download.ts";
 import { icon } from "../parts/icons.ts";
@@ -19,11 +21,11 @@ const offer = (title: string, advice: string, buttons: unknown) =>
     <div class="buttons">${buttons}</div>
   </li>`;
 
-/** Ways in and out: import, export, backup and restore. */
+/** Ways in and out: import, export, backup, restore and deleting it all. */
 class Data extends View {
   static override properties: PropertyDeclarations = { dialog: { state: true } };
 
-  declare private dialog: "backup" | "restore" | undefined;
+  declare private dialog: "backup" | "restore" | "delete" | undefined;
   readonly #status = new Query(this, async () => this.session.engine.status());
   readonly #exporting = new Action(this);
 
@@ -51,6 +53,13 @@ class Data extends View {
                 ${icon("undo")} Restore
               </button>`,
           )}
+          ${offer(
+            "Delete everything",
+            "Erase every memory, message and conversation here, for good.",
+            html`<button class="button risky" @click=${() => (this.dialog = "delete")}>
+              ${icon("trash")} Delete everything
+            </button>`,
+          )}
         </ul>
         ${failureOf(this.#exporting)}
         ${room?.persistent === false ? note("warning", "This browser may clear what is remembered if it runs short of space. A backup keeps it safe.") : nothing}
@@ -64,7 +73,8 @@ class Data extends View {
         }
       </div>
       ${dialog === "backup" ? html`<annals-backup .session=${session} @dismiss=${dismiss}></annals-backup>` : nothing}
-      ${dialog === "restore" ? html`<annals-restore .session=${session} @dismiss=${dismiss}></annals-restore>` : nothing}`;
+      ${dialog === "restore" ? html`<annals-restore .session=${session} @dismiss=${dismiss}></annals-restore>` : nothing}
+      ${dialog === "delete" ? html`<annals-deletion .session=${session} .erasure=${totalErasure(session)} @dismiss=${dismiss}></annals-deletion>` : nothing}`;
   }
 
   #export(label: string, format: "jsonl" | "markdown", extension: string) {

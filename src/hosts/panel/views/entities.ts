@@ -1,5 +1,5 @@
 import { html, type PropertyDeclarations } from "lit";
-import type { Entity, Memory, Page } from "../../../index.ts";
+import type { Entity, Memory, Page, Paging } from "../../../index.ts";
 import { icon } from "../parts/icons.ts";
 import { list, pagedList } from "../parts/list.ts";
 import { memoryRow } from "../parts/rows.ts";
@@ -64,35 +64,53 @@ class Entities extends View {
   }
 }
 
+interface Mentions extends Page<Memory> {
+  /** Whether any memory still holds the name, a past one included. */
+  isKnown: boolean;
+}
+
 /** The memories that mention one of them. */
 class EntityMemories extends View {
   static override properties: PropertyDeclarations = { name: { attribute: false } };
 
   declare name: string;
-  readonly #pages: Pages<Page<Memory>> = new Pages(
-    this,
-    (paging) => this.session.scope.list({ filter: { entity: this.name }, ...paging }),
-    { key: () => this.name, follows: "memories", lingers: false },
-  );
+  readonly #pages: Pages<Mentions> = new Pages(this, (paging) => this.#mentions(paging), {
+    key: () => this.name,
+    follows: "memories",
+    lingers: false,
+  });
+
+  async #mentions(paging: Paging): Promise<Mentions> {
+    const { scope } = this.session;
+    const filter = { entity: this.name };
+    const page = await scope.list({ filter, ...paging });
+    const ever =
+      page.items.length > 0 ? page : await scope.list({ filter, status: "all", limit: 1 });
+    return { ...page, isKnown: ever.items.length > 0 };
+  }
 
   protected override render() {
+    // The name is stored text too, so once the engine has answered, it shows only if vouched for.
+    const isNamed = this.#pages.isLingering || this.#pages.value?.isKnown;
     return html`<header class="heading">
         <div>
           <button class="link" @click=${() => this.ask("visit", { section: "entities" })}>
             ${icon("back")} All people and things
           </button>
-          <h2 tabindex="-1"><bdi>${this.name}</bdi></h2>
+          <h2 tabindex="-1"><bdi>${isNamed ? this.name : "People and things"}</bdi></h2>
         </div>
       </header>
-      ${answer(this.#pages, ({ items }) =>
-        items.length === 0
-          ? empty("entities", "Nothing now", "No current memory mentions this name.")
-          : pagedList(this.#pages, {
-              label: "Memories",
-              identify: ({ id }) => id,
-              show: (memory) => memoryRow(memory),
-              open: ({ id }) => this.ask("inspect", { memory: id }),
-            }),
+      ${answer(this.#pages, ({ items, isKnown }) =>
+        !isKnown
+          ? empty("trash", "This name has been deleted", "No memory mentions it any more.")
+          : items.length === 0
+            ? empty("entities", "Nothing now", "No current memory mentions this name.")
+            : pagedList(this.#pages, {
+                label: "Memories",
+                identify: ({ id }) => id,
+                show: (memory) => memoryRow(memory),
+                open: ({ id }) => this.ask("inspect", { memory: id }),
+              }),
       )}`;
   }
 }

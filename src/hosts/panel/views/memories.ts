@@ -8,15 +8,17 @@ import { answer, empty, heading } from "../parts/states.ts";
 import { define, valueOf, View } from "../parts/view.ts";
 import { Pages } from "../state/pages.ts";
 import { count } from "../words/format.ts";
+import { type Gap, gapOf, GAPS } from "../words/search.ts";
 
 type Item = Hit | { type: "memory"; memory: Memory };
 
 interface Found extends Page<Item> {
   query: string;
-  isPartial?: boolean;
+  gap?: Gap | undefined;
 }
 
 const TYPING_PAUSE_MS = 160;
+const SEARCH_AGAIN_MS = 700;
 const MOST_HITS = 50;
 const STATUSES = { current: "Current", ended: "Ended", retired: "Replaced", all: "All" };
 const TARGETS = { "": "Everything", memories: "Memories", passages: "Messages" };
@@ -43,6 +45,7 @@ class Memories extends View {
   declare private only: RecallOptions["only"];
   declare private isAdding: boolean;
   #typing: ReturnType<typeof setTimeout> | undefined;
+  #searchingAgain: ReturnType<typeof setTimeout> | undefined;
 
   readonly #found: Pages<Found> = new Pages(this, (paging) => this.#find(paging), {
     key: () => (this.query ? [this.query, this.only] : this.status),
@@ -60,10 +63,16 @@ class Memories extends View {
       };
     }
     const { hits, coverage } = await session.scope.recall(query, { only, limit: MOST_HITS });
-    const isPartial = [coverage.lexical, coverage.semantic].some(
-      ({ complete, reason }) => !complete && !reason,
-    );
-    return { query, items: hits, isPartial };
+    return { query, items: hits, gap: gapOf(coverage) };
+  }
+
+  /** Nothing tells when the model has loaded, so a search that did without it is repeated. */
+  protected override updated(): void {
+    if (this.#searchingAgain || this.#found.value?.gap !== "loading") return;
+    this.#searchingAgain = setTimeout(() => {
+      this.#searchingAgain = undefined;
+      if (this.isConnected) this.#found.refresh();
+    }, SEARCH_AGAIN_MS);
   }
 
   protected override render() {
@@ -101,15 +110,13 @@ class Memories extends View {
   }
 
   #summary() {
-    const { query, items = [], isPartial } = this.#found.value ?? {};
+    const { query, items = [], gap } = this.#found.value ?? {};
     if (!query) return nothing;
     const found =
       items.length === MOST_HITS
         ? `The best ${MOST_HITS} matches`
         : count(items.length, "match", "matches");
-    return html`<p class="summary">
-      ${found}${isPartial ? " so far. Search is still being prepared." : ""}
-    </p>`;
+    return html`<p class="summary">${found}${gap ? GAPS[gap].afterCount : ""}</p>`;
   }
 
   #list({ query }: Found) {
@@ -129,7 +136,8 @@ class Memories extends View {
     });
   }
 
-  #nothing({ query }: Found) {
+  #nothing({ query, gap }: Found) {
+    if (gap) return empty("search", GAPS[gap].title, GAPS[gap].advice);
     if (query) return empty("search", "Nothing found", "Try other words, or fewer of them.");
     if (this.status === "ended" || this.status === "retired")
       return empty(

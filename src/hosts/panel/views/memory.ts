@@ -2,6 +2,7 @@ import { html, nothing, type PropertyDeclarations } from "lit";
 import type { Memory } from "../../../index.ts";
 import "../dialogs/deletion.ts";
 import "../dialogs/editor.ts";
+import { memoryErasure } from "../dialogs/erasures.ts";
 import { icon } from "../parts/icons.ts";
 import { pane } from "../parts/inspector.ts";
 import { quotation } from "../parts/message.ts";
@@ -11,7 +12,9 @@ import { define, View } from "../parts/view.ts";
 import { Action } from "../state/action.ts";
 import { type Dossier, dossierOf } from "../state/dossier.ts";
 import { Query } from "../state/query.ts";
-import { capitalised, count, date, moment, shortened } from "../words/format.ts";
+import { capitalised, count, date, moment, number, shortened } from "../words/format.ts";
+
+const SOURCES_AT_A_TIME = 10;
 
 /** One memory: what it says, where it came from, and its versions. */
 class MemoryDetails extends View {
@@ -22,12 +25,15 @@ class MemoryDetails extends View {
 
   declare memoryId: string;
   declare private dialog: "edit" | "delete" | undefined;
+  #mostSources = SOURCES_AT_A_TIME;
+  /** The version that the editor was filled from. */
+  #edited: string | undefined;
   readonly #reinstating = new Action(this);
 
   readonly #dossier: Query<Dossier | null> = new Query(this, () => {
     // One that is replaced while it is open gives way to its successor. An old version, opened as such, stays.
     const { id = this.memoryId, status = "retired" } = this.#dossier.value?.memory ?? {};
-    return dossierOf(this.session.scope, id, status !== "retired");
+    return dossierOf(this.session.scope, id, status !== "retired", this.#mostSources);
   });
 
   protected override render() {
@@ -40,9 +46,12 @@ class MemoryDetails extends View {
   }
 
   #dialog() {
-    const memory = this.#dossier.value?.memory;
+    const { memory, versions = [] } = this.#dossier.value ?? {};
     const dismiss = () => (this.dialog = undefined);
-    if (!this.dialog || (this.dialog === "edit" && !memory)) return nothing;
+    // A draft holds the words of the version that it began from, so it goes when that is erased.
+    const isDraftErased =
+      memory?.id !== this.#edited && !versions.some(({ id }) => id === this.#edited);
+    if (!this.dialog || (this.dialog === "edit" && isDraftErased)) return nothing;
     return this.dialog === "edit"
       ? html`<annals-editor
           .session=${this.session}
@@ -51,7 +60,7 @@ class MemoryDetails extends View {
         ></annals-editor>`
       : html`<annals-deletion
           .session=${this.session}
-          .memory=${memory}
+          .erasure=${memory && memoryErasure(memory)}
           @dismiss=${dismiss}
         ></annals-deletion>`;
   }
@@ -71,7 +80,7 @@ class MemoryDetails extends View {
               >
                 ${icon("undo")} Bring back
               </button>`
-            : html`<button class="button" @click=${() => (this.dialog = "edit")}>
+            : html`<button class="button" @click=${() => this.#edit(memory)}>
                 ${icon("edit")} Edit
               </button>`
         }
@@ -117,8 +126,12 @@ class MemoryDetails extends View {
     </dl>`;
   }
 
-  #sources({ memory, sources }: Dossier) {
-    const others = memory.sources.length - sources.length;
+  #sources({ memory, sources, unread }: Dossier) {
+    const others = memory.sources.length - sources.length - unread;
+    const readMore = () => {
+      this.#mostSources += SOURCES_AT_A_TIME;
+      this.#dossier.refresh();
+    };
     return html`<section aria-labelledby="sources">
       <h3 id="sources">Where it came from</h3>
       ${sources.map(({ conversation, title, message }) => {
@@ -130,6 +143,7 @@ class MemoryDetails extends View {
           </button>
         </div>`;
       })}
+      ${unread > 0 ? html`<button class="link" @click=${readMore}>Show more messages (${number(unread)} left)</button>` : nothing}
       ${others > 0 ? html`<p class="hint">${count(others, "message")} not shown.</p>` : nothing}
       ${memory.sources.length === 0 ? html`<p class="hint">It was saved directly, not learned from a message.</p>` : nothing}
     </section>`;
@@ -155,6 +169,12 @@ class MemoryDetails extends View {
         )}
       </ol>
     </section>`;
+  }
+
+  #edit({ id }: Memory): void {
+    this.#edited = id;
+    this.dialog = "edit";
+    this.requestUpdate();
   }
 
   #reinstate({ id }: Memory): Promise<void> {

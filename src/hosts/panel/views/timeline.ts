@@ -9,6 +9,7 @@ import { define, valueOf, View } from "../parts/view.ts";
 import { Pages } from "../state/pages.ts";
 import { date, number } from "../words/format.ts";
 import { timeOf } from "../words/memory.ts";
+import { monthCounted } from "../words/months.ts";
 
 type Listing = Awaited<ReturnType<PanelScope["timeline"]>>;
 
@@ -58,7 +59,7 @@ class Timeline extends View {
                 @change=${(event: Event) => jump(valueOf(event))}
               >
                 <option value="" .selected=${!this.until}>Latest</option>
-                ${months.map(({ month, memories }) => html`<option value=${month} .selected=${month === this.until}>${date(month)} (${number(memories)})</option>`)}
+                ${months.map(({ month, memories }) => html`<option value=${month} .selected=${month === this.until}>${monthCounted(month)} (${number(memories)})</option>`)}
               </select>`
             : nothing
         }

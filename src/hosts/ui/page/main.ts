@@ -4,6 +4,7 @@ import { Connection } from "../../http/client/connection.ts";
 import { remoteEngine } from "../../http/client/index.ts";
 import { AnnalsPanel } from "../../panel/index.ts";
 import { SESSION_PATH, type UiSession } from "../session.ts";
+import { sharingAmongTabs } from "./shared-feed.ts";
 import { reloadOnNewToken, takeToken } from "./token.ts";
 
 const ADVICE = 'Open the address that "annals ui" prints, starting it again if it has stopped.';
@@ -18,8 +19,9 @@ async function showPanel(token: string): Promise<void> {
   const connection = new Connection({ url: location.origin, token, advice: ADVICE });
   const { scope } = (await connection.result(SESSION_PATH, {})) as UiSession;
 
-  const changes = new ChangeFeed(connection, (outage) => showOutage(outage?.message));
-  // A browser allows six connections to a server, for all of its tabs together.
+  const share = await sharingAmongTabs(token);
+  const changes = new ChangeFeed(connection, (outage) => showOutage(outage?.message), share);
+  // A hidden tab may be frozen, so it must not be the one that follows for the others.
   const pauseIfHidden = () => changes.setPaused(document.hidden);
   document.addEventListener("visibilitychange", pauseIfHidden);
   pauseIfHidden();
