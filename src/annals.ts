@@ -11,7 +11,7 @@ import {
 } from "./backups.ts";
 import type { Forgotten } from "./domain/commands/forget.ts";
 import { rethrow } from "./domain/errors.ts";
-import type { ScopeKeys } from "./domain/keys.ts";
+import { holdsRecords, PACKAGE_KEY, type ScopeKeys, STREAM_ID } from "./domain/keys.ts";
 import type { ByteSource } from "./domain/ports/archive.ts";
 import type { SqlRow, SqlValue } from "./domain/ports/recent.ts";
 import { checked, INPUTS, Keys } from "./inputs.ts";
@@ -22,7 +22,13 @@ import type {
   RestoreOptions,
   ScopesOptions,
 } from "./options.ts";
-import { badCursor, DEFAULT_PAGE_SIZE, everyItem, type Page } from "./projections/browse/page.ts";
+import {
+  badCursor,
+  DEFAULT_PAGE_SIZE,
+  everyItem,
+  type Page,
+  type Paging,
+} from "./projections/browse/page.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
 import type { ScopeHost } from "./scope-access.ts";
 import { Scope } from "./scope.ts";
@@ -54,25 +60,11 @@ export class Annals implements AsyncDisposable {
     return new Scope(this.#host, checked(Keys, keys, "scope"));
   }
 
-  /** The keys of each scope that holds all of `match`. */
+  /** The keys of each scope that holds all of `match`. A package's scopes are listed only if `match` names it. */
   async scopes(options: ScopesOptions = {}): Promise<Page<ScopeKeys>> {
-    const {
-      match = {},
-      limit = DEFAULT_PAGE_SIZE,
-      cursor,
-    } = checked(INPUTS.scopes, options, "options");
-    if (cursor !== undefined && !/^[0-9a-f]{32}$/.test(cursor)) throw badCursor(cursor);
-    const { log } = this.#runtime.services.store;
-    const items: ScopeKeys[] = [];
-    let last = "";
-    for await (const stream of pagesOfStreams((page) => log.streams(page), cursor)) {
-      const keys = await new ScopeReader(log, stream, 0).keys();
-      if (!keys || Object.entries(match).some(([name, value]) => keys[name] !== value)) continue;
-      if (items.length === limit) return { items, cursor: last };
-      items.push(keys);
-      last = stream;
-    }
-    return { items };
+    const { match = {}, ...paging } = checked(INPUTS.scopes, options, "options");
+    const wantsRecords = Object.hasOwn(match, PACKAGE_KEY);
+    return this.#scopes(match, paging, (stream) => holdsRecords(stream) === wantsRecords);
   }
 
   /**
@@ -84,7 +76,7 @@ export class Annals implements AsyncDisposable {
   async forgetScopes(match: ScopeKeys): Promise<Forgotten> {
     const wanted = checked(Keys, match, "match");
     const total = { memories: 0, messages: 0 };
-    for await (const keys of everyItem((paging) => this.scopes({ ...paging, match: wanted }))) {
+    for await (const keys of everyItem((paging) => this.#scopes(wanted, paging, () => true))) {
       const { memories, messages } = await this.scope(keys).forgetAll();
       total.memories += memories;
       total.messages += messages;
@@ -181,5 +173,29 @@ export class Annals implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  async #scopes(
+    match: ScopeKeys,
+    { limit = DEFAULT_PAGE_SIZE, cursor }: Paging,
+    isWanted: (stream: string) => boolean,
+  ): Promise<Page<ScopeKeys>> {
+    if (cursor !== undefined && !STREAM_ID.test(cursor)) throw badCursor(cursor);
+    const { log } = this.#runtime.services.store;
+    const items: ScopeKeys[] = [];
+    let last = "";
+    for await (const stream of pagesOfStreams((page) => log.streams(page), cursor)) {
+      const keys = isWanted(stream) && (await new ScopeReader(log, stream, 0).keys());
+      if (!keys || Object.entries(match).some(([name, value]) => keys[name] !== value)) continue;
+      if (items.length === limit) return { items, cursor: last };
+      items.push(keys);
+      last = stream;
+    }
+    return { items };
+  }
+
+  /** @internal For the parts of Annals that are loaded apart from the engine. */
+  static hostOf(annals: Annals): ScopeHost {
+    return annals.#host;
   }
 }

@@ -1,3 +1,4 @@
+import { haveDiverged } from "./actors/merging/divergence.ts";
 import { type Repaired, repairStream } from "./actors/merging/repair.ts";
 import { type Restored, restoreStream } from "./actors/merging/restore.ts";
 import { NOTHING_MERGED, type Pages, sumOfMerges } from "./actors/merging/staged-merge.ts";
@@ -50,6 +51,12 @@ export interface RestoreProgress {
   readonly totalEvents?: number;
 }
 
+const DIVERGED = {
+  code: "diverged",
+  message:
+    "This scope's records have changed both here and where the backup was made, so it was left as it is. Restore into a new store to see the backup's.",
+} as const;
+
 /** The `age` command's own: about a second, and 256 MB. */
 const DEFAULT_WORK_FACTOR = 18;
 
@@ -83,17 +90,18 @@ export function restore(
   return withVerified(host, source, options, async ({ streams, signal, tell }) => {
     let total: Restored = { ...NOTHING_MERGED, events: 0 };
     const changed: string[] = [];
+    const problems: Problem[] = [];
     for (const [stream, { pages, keys }] of streams) {
       const command = restoreStream(runtime.services, stream, pages, signal);
       // Subscribers are told these keys for any write that is committed in the same group.
       const scope = keys ?? (await new ScopeReader(runtime.services.store.log, stream, 0).keys());
       const restored = await runtime.submit(stream, scope ?? {}, command, { scrubs: true });
+      if (restored.hasDiverged) problems.push(...(await problemsOf(runtime, stream, [DIVERGED])));
       total = { ...sumOfMerges(total, restored), events: total.events + restored.events };
       if (restored.events > 0) changed.push(stream);
     }
 
     tell("indexing");
-    const problems: Problem[] = [];
     for (const stream of changed) {
       signal.throwIfAborted();
       const { flaws } = await auditStream(runtime, stream);
@@ -129,7 +137,10 @@ export function repair(
 
     const report: RepairReport = { repaired: [], original: await store.keepCopy(), problems: [] };
     for (const stream of damaged) {
-      const pages = streams.get(stream)?.pages ?? async function* () {};
+      const saved = streams.get(stream)?.pages;
+      // A stream too damaged to compare is taken to be the backup's.
+      const isOther = saved && (await haveDiverged(store.log, stream, saved).catch(() => false));
+      const pages = saved && !isOther ? saved : async function* () {};
       report.repaired.push({
         stream,
         ...(await repairStream(runtime.services, stream, pages, { acceptLoss, signal })),

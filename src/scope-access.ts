@@ -2,10 +2,10 @@ import type { Runtime } from "./actors/runtime.ts";
 import { type Command, deciding } from "./actors/transaction.ts";
 import type { Decider } from "./domain/commands/decision.ts";
 import { ForgetAll, type Forgotten } from "./domain/commands/forget.ts";
-import { rethrow } from "./domain/errors.ts";
+import { AnnalsError, rethrow } from "./domain/errors.ts";
 import type { EventType } from "./domain/events.ts";
 import { emptyHead } from "./domain/head.ts";
-import { type ScopeKeys, streamOf } from "./domain/keys.ts";
+import { holdsRecords, type ScopeKeys, streamOf } from "./domain/keys.ts";
 import { checkMetadata, type Limits } from "./domain/limits.ts";
 import type { EventLog } from "./domain/ports/store.ts";
 import { typeTag } from "./domain/tags.ts";
@@ -42,7 +42,17 @@ export class ScopeAccess {
     return this.host.runtime.services.clock.now().getTime();
   }
 
+  /** A package's scope can be read, replayed and forgotten here. The rest must keep its contract. */
+  assertPersonal(): void {
+    if (!holdsRecords(this.stream)) return;
+    throw new AnnalsError(
+      "invalid_input",
+      "This scope holds the records of an AgentPM package. Write and export them through annals/agentpm.",
+    );
+  }
+
   write<Reply>(decider: Decider<Reply>): Promise<Reply> {
+    this.assertPersonal();
     const { runtime } = this.host;
     const { lexical } = runtime.projections(this.stream);
     return runtime.submit(this.stream, this.#keys, (transaction) => {

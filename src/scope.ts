@@ -357,6 +357,7 @@ export class Scope {
     sources: readonly ImportSource[],
     options: ImportOptions = {},
   ): Promise<ImportReport> {
+    this.#access.assertPersonal();
     const { host, stream } = this.#access;
     const files = checked(INPUTS.sources, sources, "sources");
     const settings = checked(INPUTS.import, options, "options");
@@ -378,6 +379,7 @@ export class Scope {
    */
   export(options: ExportOptions = {}): ReadableStream<Uint8Array> {
     const { format = "jsonl" } = checked(INPUTS.export, options, "options");
+    this.#access.assertPersonal();
     const { host, stream } = this.#access;
     const { store, clock } = host.runtime.services;
     const now = clock.now();

@@ -6,7 +6,7 @@ import { expect, it } from "vitest";
 
 const SOURCE = new URL("../src/", import.meta.url);
 
-/** What each layer may import, besides itself. The wiring is src/*.ts and src/importing/. */
+/** What each layer may import, besides itself. The wiring is src/*.ts, src/importing/ and src/agentpm/. */
 const BELOW = {
   domain: [],
   projections: ["domain"],
@@ -24,7 +24,7 @@ const HOST_GLOBALS = `window document navigator location self localStorage sessi
 const IMPURE_GLOBALS =
   "Date.now Math.random crypto performance setTimeout setInterval console".split(" ");
 
-const layerOf = (path) => /^(?!importing\/)([^/]+)\//.exec(path)?.[1] ?? "wiring";
+const layerOf = (path) => /^(?!importing\/|agentpm\/)([^/]+)\//.exec(path)?.[1] ?? "wiring";
 
 const importsIn = (text) =>
   [...text.matchAll(/(?:^(?:import|export)\b[^;"]*?\bfrom |^import |\bimport\()"([^"]+)"/gm)].map(

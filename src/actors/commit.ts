@@ -1,11 +1,10 @@
-import type { Decision } from "../domain/commands/decision.ts";
 import { type AnnalsError, toAnnalsError } from "../domain/errors.ts";
 import { assertWritable } from "../domain/head.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
 import { damageOf } from "../projections/audit/quarantine.ts";
 import { LogView } from "../projections/log-view.ts";
 import type { Services } from "./services.ts";
-import { type Command, Transaction } from "./transaction.ts";
+import { type Command, type Companions, Transaction } from "./transaction.ts";
 
 /** A command, and whoever waits for it. */
 export interface Request<Reply = unknown> {
@@ -32,43 +31,87 @@ export async function commit(
   stream: string,
   requests: readonly Request[],
 ): Promise<Outcome[] | undefined> {
-  const { store, clock, newId, publish } = services;
-  const view = await LogView.open(store.log, stream, {
-    forErasure: requests.every(({ scrubs }) => scrubs),
-  });
-  assertWritable(view.head);
-  const damage = await damageOf(store, stream, view.head);
-  const transaction = new Transaction(view, clock.now().getTime(), newId);
+  const group = new Group(
+    services,
+    requests.every(({ scrubs }) => scrubs),
+  );
+  const transaction = await group.on(stream, requests[0]!.keys);
 
   const outcomes: Outcome[] = [];
   for (const request of requests) {
-    let decision: Decision<unknown> | undefined;
+    const before = group.size;
     try {
-      const decided = await request.command(transaction);
-      if (damage && !decided.events.every(isErasure)) throw damage;
-      decision = decided;
-      const reply = await transaction.apply(decision, request.keys);
+      const reply = await transaction.apply(await request.command(transaction), request.keys);
+      group.assertSound();
       outcomes.push({ request, result: { reply } });
     } catch (cause) {
       const refused = { request, result: { refusal: toAnnalsError(cause) } };
-      if (decision) {
-        // Part of it may be in the transaction, so the others start again without it.
+      if (group.size > before) {
+        // Part of it is in the transaction, so the others start again without it.
         const others = requests.filter((other) => other !== request);
-        return (await commit(services, stream, others))?.concat(refused);
+        return (others.length > 0 ? await commit(services, stream, others) : [])?.concat(refused);
       }
       outcomes.push(refused);
     }
   }
-
-  const append = transaction.toAppend(stream);
-  if (!append) return outcomes;
-  if (!(await store.log.append([append]))) return undefined;
-  publish(stream, requests[0]!.keys, transaction.events);
-  return outcomes;
+  return group.size === 0 || (await group.append()) ? outcomes : undefined;
 }
 
-const isErasure = (event: Decision<unknown>["events"][number]): boolean =>
-  "type" in event && event.type === "subjects.forgotten";
+interface Member {
+  readonly keys: ScopeKeys;
+  readonly transaction: Transaction;
+  readonly damage: AnnalsError | undefined;
+}
+
+/** The transactions, one for each stream, that go in one append. */
+class Group {
+  readonly #services: Services;
+  readonly #forErasure: boolean;
+  readonly #members = new Map<string, Member>();
+
+  constructor(services: Services, forErasure: boolean) {
+    this.#services = services;
+    this.#forErasure = forErasure;
+  }
+
+  readonly on: Companions = async (stream, keys) => {
+    const known = this.#members.get(stream);
+    if (known) return known.transaction;
+    const { store, clock, newId } = this.#services;
+    const view = await LogView.open(store.log, stream, { forErasure: this.#forErasure });
+    assertWritable(view.head);
+    const damage = await damageOf(store, stream, view.head);
+    const transaction = new Transaction(view, clock.now().getTime(), newId, this.on);
+    this.#members.set(stream, { keys, transaction, damage });
+    return transaction;
+  };
+
+  /** How many events have been written. */
+  get size(): number {
+    let size = 0;
+    for (const { transaction } of this.#members.values()) size += transaction.events.length;
+    return size;
+  }
+
+  /** A damaged stream takes only erasures. */
+  assertSound(): void {
+    for (const { transaction, damage } of this.#members.values()) {
+      if (damage && transaction.events.some(({ type }) => type !== "subjects.forgotten"))
+        throw damage;
+    }
+  }
+
+  async append(): Promise<boolean> {
+    const { store, publish } = this.#services;
+    const appends = Array.from(this.#members, ([stream, { transaction }]) =>
+      transaction.toAppend(stream),
+    );
+    if (!(await store.log.append(appends.filter(({ head }) => head.seq > 0)))) return false;
+    for (const [stream, { keys, transaction }] of this.#members)
+      publish(stream, keys, transaction.events);
+    return true;
+  }
+}
 
 export function answer({ request, result }: Outcome): void {
   if ("reply" in result) request.resolve(result.reply);

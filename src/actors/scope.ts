@@ -1,5 +1,6 @@
 import { type ActorRefFrom, assign, enqueueActions, fromPromise, sendParent, setup } from "xstate";
 import { AnnalsError, toAnnalsError } from "../domain/errors.ts";
+import { holdsRecords } from "../domain/keys.ts";
 import { ScopeProjections } from "../projections/scope-projections.ts";
 import { answer, commit, type Outcome, type Request } from "./commit.ts";
 import { Learner } from "./learning/learner.ts";
@@ -22,7 +23,7 @@ export interface Input {
 export interface Context extends Input {
   readonly projections: ScopeProjections;
   readonly learner: Learner;
-  /** The learner's comes first. */
+  /** The learner's comes first, in a scope that has jobs. */
   readonly projectors: readonly ActorRefFrom<typeof projectorMachine>[];
   /** Changed in place, because copying it for each command would be quadratic. */
   readonly queue: Request[];
@@ -86,15 +87,16 @@ export const scopeMachine = setup({
       self.send({ type: "command", request }),
     );
     const learner = new Learner(new Workbench(input.services, input.stream, projections, submit));
-    const projectors = [learner, ...projections.all].map((projection) =>
-      spawn("projector", {
-        input: {
-          projection,
-          failures: projections.failures,
-          breathe: input.services.breathe,
-          isOnDuty: () => isOnDuty(input.services),
-        },
-      }),
+    const projectors = [...(holdsRecords(input.stream) ? [] : [learner]), ...projections.all].map(
+      (projection) =>
+        spawn("projector", {
+          input: {
+            projection,
+            failures: projections.failures,
+            breathe: input.services.breathe,
+            isOnDuty: () => isOnDuty(input.services),
+          },
+        }),
     );
     return {
       ...input,
@@ -193,7 +195,7 @@ export const scopeMachine = setup({
           actions: ({ context, event }) =>
             rejectAll(
               context.awaitingScrub.map(({ request }) => request),
-              unscrubbed(toAnnalsError(event.error)),
+              unscrubbed(event.error),
             ),
         },
       },
@@ -209,10 +211,12 @@ const starved = (): AnnalsError =>
     "Other writers kept changing this scope. Nothing was written; try again.",
   );
 
-const unscrubbed = (cause: AnnalsError): AnnalsError =>
-  new AnnalsError(
+export function unscrubbed(fault: unknown): AnnalsError {
+  const cause = toAnnalsError(fault);
+  return new AnnalsError(
     cause.code,
     "It is forgotten and will not be recalled, but copies of its text may remain in the store's " +
       `files until the next try succeeds. ${cause.message}`,
     { cause },
   );
+}

@@ -17,18 +17,23 @@ export const deciding =
   ({ view, circumstances }) =>
     view.ask((ledger) => decider(ledger, circumstances));
 
+/** Finds the transaction of another stream, to be committed in the same append. */
+export type Companions = (stream: string, keys: ScopeKeys) => Promise<Transaction>;
+
 /** Gathers the decisions of several commands into one append. Each sees those before it. */
 export class Transaction {
   readonly view: LogView;
   /** As the ledger holds them, so an erasure later in the transaction shows. */
   readonly events: Event[] = [];
+  readonly on: Companions;
   readonly #now: number;
   readonly #newId: () => string;
   readonly #records: TaggedEvent[] = [];
   #erased: number[] = [];
   #head: Head;
 
-  constructor(view: LogView, now: number, newId: () => string) {
+  constructor(view: LogView, now: number, newId: () => string, on: Companions = async () => this) {
+    this.on = on;
     this.view = view;
     this.#now = now;
     this.#newId = newId;
@@ -57,9 +62,8 @@ export class Transaction {
     return this.view.ask((ledger) => reply(ledger, erasure));
   }
 
-  /** Nothing, if no command wrote anything. */
-  toAppend(stream: string): Append | undefined {
-    if (this.#records.length === 0) return undefined;
+  /** With no events, it only holds the stream to the head that was read. */
+  toAppend(stream: string): Append {
     // A body that is erased as it arrives never reaches the store.
     const events = this.#records.map((record, index) =>
       this.events[index]?.body === null ? { ...record, body: null } : record,

@@ -18,6 +18,7 @@ export type FlawCode =
   | "tail_missing"
   | "stream_missing"
   | "chain_rewritten"
+  | "diverged"
   | "file_damaged";
 
 /** Something wrong with one stream. */

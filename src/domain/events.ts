@@ -51,7 +51,7 @@ export const Envelope = Struct({
   role: optional(Role),
   /** Recognises the words of an imported memory, or of a message without an id, even once erased. */
   fingerprint: optional(Ref),
-  /** Finds a message by its id alone. */
+  /** Finds a message, a record or an operation by its id alone. */
   alias: optional(Ref),
   /** The key of the message that an assistant's message replies to. */
   answers: optional(Ref),
@@ -69,6 +69,9 @@ export const Envelope = Struct({
   /** The lines of a profile, in order, and the head of the log that they were chosen at. */
   lines: optional(List(Ref)),
   seen: optional(Struct({ seq: Schema.Int, hash: Text })),
+  /** The space of a package that holds a record, and the record's place if that is a sequence. */
+  space: optional(Text),
+  ordinal: optional(Schema.Int),
   /** SHA-256 of the body, for types that have one. */
   digest: optional(Text),
 });
@@ -124,6 +127,33 @@ export const BODIES = {
   "job.finished": null,
   "job.failed": Struct({ by: Text, reason: Text }),
   "subjects.forgotten": null,
+  /** JSON is kept as text, because AgentPM tells 1.0 from 1. */
+  "record.written": Struct({
+    id: Text,
+    model: Literals(["document", "collection", "sequence"]),
+    type: Text,
+    schemaVersion: Text,
+    content: Text,
+    provenance: Text,
+    createdAt: Text,
+    updatedAt: Text,
+    expiresAt: optional(Text),
+    archivedAt: optional(Text),
+  }),
+  /** Its ordinal, and all below it, were used outside the log. */
+  "ordinal.taken": null,
+  "operation.recorded": Struct({
+    trigger: Text,
+    armed: Schema.Boolean,
+    baselineAt: optional(Text),
+    completedAt: optional(Text),
+    failedAt: optional(Text),
+    eligibleAt: optional(Text),
+    observed: optional(Schema.Int),
+    failure: optional(Text),
+    watermark: optional(Text),
+    updatedAt: Text,
+  }),
 } as const;
 
 export const VERSION = 1;

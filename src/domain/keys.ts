@@ -14,7 +14,19 @@ export const keyOf = (...parts: unknown[]): string => digestOf(canonicalJson(par
 
 export type ScopeKeys = Readonly<Record<string, string>>;
 
-export const streamOf = (scope: ScopeKeys): string => keyOf("stream", scope);
+/** A scope with this key holds the records of an AgentPM package, and no personal memory. */
+export const PACKAGE_KEY = "agentpm:package";
+
+export const STREAM_PATTERN = "[0-9a-fr][0-9a-f]{31}";
+
+export const STREAM_ID = new RegExp(`^${STREAM_PATTERN}$`);
+
+export function streamOf(scope: ScopeKeys): string {
+  const hash = keyOf("stream", scope);
+  return Object.hasOwn(scope, PACKAGE_KEY) ? `r${hash.slice(1)}` : hash;
+}
+
+export const holdsRecords = (stream: string): boolean => stream.startsWith("r");
 
 export const conversationKey = (conversation: string): string =>
   keyOf("conversation", conversation);

@@ -9,6 +9,8 @@ export interface Limits {
   /** A message's content and attachments together. */
   readonly messageBytes: number;
   readonly metadataBytes: number;
+  /** The content of a package's record. */
+  readonly recordBytes: number;
   readonly jsonDepth: number;
   /** All files of one import, unpacked. */
   readonly importBytes: number;
@@ -20,6 +22,7 @@ export const DEFAULT_LIMITS: Limits = {
   memoryBytes: 16 * 2 ** 10,
   messageBytes: 4 * 2 ** 20,
   metadataBytes: 64 * 2 ** 10,
+  recordBytes: 2 ** 20,
   jsonDepth: 128,
   importBytes: 8 * 2 ** 30,
   replyMs: 120_000,
@@ -39,8 +42,7 @@ export function checkSize(what: string, text: string, limits: Limits, limit: key
 }
 
 /** Refuses what JSON would lose or change, such as a `Date`, `NaN` or a cycle. */
-export function checkMetadata(metadata: Metadata | undefined, limits: Limits): void {
-  if (metadata === undefined) return;
+export function checkJson(name: string, json: unknown, limits: Limits, limit: keyof Limits): void {
   const visit = (value: unknown, path: string, depth: number): void => {
     if (value === null || typeof value === "string" || typeof value === "boolean") return;
     if (Number.isFinite(value)) return;
@@ -50,15 +52,19 @@ export function checkMetadata(metadata: Metadata | undefined, limits: Limits): v
     if (depth > limits.jsonDepth) {
       throw new AnnalsError(
         "too_large",
-        `The metadata is nested over ${limits.jsonDepth} deep, or holds itself. Flatten it, or raise limits.jsonDepth.`,
+        `The ${name} is nested over ${limits.jsonDepth} deep, or holds itself. Flatten it, or raise limits.jsonDepth.`,
       );
     }
-    for (const [key, member] of Object.entries(value)) {
+    for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
       if (member !== undefined || Array.isArray(value)) visit(member, `${path}.${key}`, depth + 1);
     }
   };
-  visit(metadata, "metadata", 1);
-  checkSize("The metadata", JSON.stringify(metadata), limits, "metadataBytes");
+  visit(json, name, 1);
+  checkSize(`The ${name}`, JSON.stringify(json), limits, limit);
+}
+
+export function checkMetadata(metadata: Metadata | undefined, limits: Limits): void {
+  if (metadata !== undefined) checkJson("metadata", metadata, limits, "metadataBytes");
 }
 
 /** A write waits its turn, and by then the caller may have changed its own object. */

@@ -3,7 +3,7 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import type { StoredEvent } from "./codec.ts";
 import { AnnalsError } from "./errors.ts";
-import { REF_PATTERN } from "./events.ts";
+import { STREAM_ID } from "./keys.ts";
 import { canonicalJson } from "./keys.ts";
 
 const FORMAT = "annals-log";
@@ -18,7 +18,7 @@ const readHeader = readerOf(Struct({ format: Literal(FORMAT), version: Int }));
 const readLine = readerOf(
   Schema.Union([
     Struct({ seq: Int, hash: Text, envelope: Unknown, body: Unknown }),
-    Struct({ stream: Text.check(Schema.isPattern(REF_PATTERN)), through: Int }),
+    Struct({ stream: Text.check(Schema.isPattern(STREAM_ID)), through: Int }),
     Struct({ end: Literal(true), streams: Int, events: Int }),
   ]),
 );

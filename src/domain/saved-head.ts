@@ -1,11 +1,12 @@
 /** Where every stream ended, as one line of text that can be kept away from the store. */
 import { AnnalsError } from "./errors.ts";
 import type { Head } from "./head.ts";
+import { STREAM_PATTERN } from "./keys.ts";
 
 export type SavedHead = ReadonlyMap<string, Pick<Head, "seq" | "hash">>;
 
 const PREFIX = "annals-head-1";
-const ENTRY = /^[0-9a-f]{32}-\d{1,15}-[0-9a-f]{64}$/;
+const ENTRY = new RegExp(`^${STREAM_PATTERN}-\\d{1,15}-[0-9a-f]{64}$`);
 
 export const formatHead = (ends: SavedHead): string =>
   [

@@ -13,6 +13,8 @@ export function tagsOf(envelope: Envelope): string[] {
     return [key, childrenTag(parent), ...(alias ? [alias] : [])];
   }
   if (type === "job.finished" && key) return [key, ...from];
+  if ((type === "record.written" || type === "operation.recorded") && key && alias)
+    return [key, alias];
   return unique([
     id,
     typeTag(type),

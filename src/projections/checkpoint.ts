@@ -104,7 +104,9 @@ export class Checkpoint {
   /** Resolves to false if another writer, or an erasure, came first. */
   advance(
     parts: readonly Part[],
-    changes: Pick<ProjectionCommit, "put" | "remove" | "rows"> & { isScrubbed?: boolean } = {},
+    changes: Pick<ProjectionCommit, "put" | "remove" | "rows" | "alarm"> & {
+      isScrubbed?: boolean;
+    } = {},
   ): Promise<boolean> {
     const { store, stream, name, version } = this.#id;
     const { seq, hash, erasure } = this.head;

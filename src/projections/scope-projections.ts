@@ -1,5 +1,6 @@
 import type { AnnalsError } from "../domain/errors.ts";
 import type { Head, Tally } from "../domain/head.ts";
+import { holdsRecords } from "../domain/keys.ts";
 import type { Recent } from "../domain/ports/recent.ts";
 import type { Store } from "../domain/ports/store.ts";
 import { Archive } from "./archive/index.ts";
@@ -7,6 +8,7 @@ import type { Projection } from "./checkpoint.ts";
 import { LexicalIndex } from "./lexical/index.ts";
 import { MemoryWords } from "./lexical/memory-words.ts";
 import { LogView } from "./log-view.ts";
+import { recordsOf } from "./records/lazy.ts";
 import { Scrubber, storedProjections } from "./scrubber.ts";
 import { TABLES, Tables } from "./tables.ts";
 import type { Encoder } from "./vector/encoder.ts";
@@ -71,9 +73,11 @@ export class ScopeProjections {
     this.archive = new Archive(store, stream, breathe);
     this.scrubber = new Scrubber(store, stream, recent);
     const tables = store.hasTables ? new Tables(store, stream) : undefined;
-    this.all = [this.scrubber, this.lexical, this.archive, this.vectors, tables].filter(
-      (p) => p !== undefined,
-    );
+    this.all = holdsRecords(stream)
+      ? [recordsOf(store, stream), this.scrubber]
+      : [this.scrubber, this.lexical, this.archive, this.vectors, tables].filter(
+          (p) => p !== undefined,
+        );
   }
 
   /** Whether there are vectors that a search would have to wait for, or for their model. */

@@ -7,6 +7,7 @@ import { QUARANTINE } from "./audit/quarantine.ts";
 import { Checkpoint, type Projection, type ProjectionId } from "./checkpoint.ts";
 import { LEXICAL } from "./lexical/index.ts";
 import { lexicalFormat } from "./lexical/segment.ts";
+import { loadRecords, RECORDS } from "./records/lazy.ts";
 import { SegmentSet } from "./segments/segment-set.ts";
 import { TABLES, Tables } from "./tables.ts";
 import { VECTORS_PREFIX } from "./vector/encoder.ts";
@@ -65,6 +66,7 @@ export class Scrubber implements Projection {
       await store.blobs.drop(stream, name, { rows: name === TABLES });
     } else if (name === LEXICAL) await new SegmentSet(store, stream, name, lexicalFormat).scrub();
     else if (name === ARCHIVE) await new SegmentSet(store, stream, name, archiveFormat).scrub();
+    else if (name === RECORDS) await (await loadRecords(store, stream)).finish();
     else if (name === TABLES) await new Tables(store, stream).scrub();
     else if (name.startsWith(VECTORS_PREFIX)) {
       await new SegmentSet(store, stream, name, vectorFormat).scrub();

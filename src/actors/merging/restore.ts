@@ -5,10 +5,12 @@ import { damageOf } from "../../projections/audit/quarantine.ts";
 import { LogView } from "../../projections/log-view.ts";
 import type { Services } from "../services.ts";
 import type { Command } from "../transaction.ts";
+import { haveDiverged } from "./divergence.ts";
 import { type Pages, StagedMerge } from "./staged-merge.ts";
 
 export interface Restored extends Merged {
   readonly events: number;
+  readonly hasDiverged?: true;
 }
 
 /**
@@ -27,6 +29,8 @@ export function restoreStream(
     StagedMerge.run(services, stream, headOf, async (staged, base): Promise<Restored> => {
       const damage = await damageOf(store, stream, base);
       if (damage) throw damage;
+      if (await haveDiverged(store.log, stream, pages))
+        return { ...staged.merged, events: 0, hasDiverged: true };
       await staged.add(pages, signal);
       await staged.keepNamed(await new ScopeReader(store.log, stream, 0).keys());
 

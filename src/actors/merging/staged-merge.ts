@@ -98,8 +98,7 @@ export class StagedMerge {
       newId,
     );
     const reply = await transaction.apply(await deciding(decider)(transaction));
-    const append = transaction.toAppend(this.#stream);
-    if (append) await this.log.stage(append);
+    if (transaction.events.length > 0) await this.log.stage(transaction.toAppend(this.#stream));
     return reply;
   }
 

@@ -1,6 +1,13 @@
 import type { StoredEvent } from "../../domain/codec.ts";
 import type { Head } from "../../domain/head.ts";
-import type { Append, BlobStore, EventLog, Store, StreamPage } from "../../domain/ports/store.ts";
+import type {
+  Alarm,
+  Append,
+  BlobStore,
+  EventLog,
+  Store,
+  StreamPage,
+} from "../../domain/ports/store.ts";
 import { isStaging, stagingStream } from "../../domain/ports/store.ts";
 import { addTo, unique } from "../../domain/values.ts";
 
@@ -14,6 +21,7 @@ interface Stream {
   readonly erasures: { by: number; seqs: readonly number[] }[];
   readonly projections: Map<string, { checkpoint: string; blobs: Map<string, Uint8Array> }>;
   settledBy: string | undefined;
+  alarm?: Alarm | null;
 }
 
 /**
@@ -151,15 +159,34 @@ function blobsOver(streams: Map<string, Stream>): BlobStore {
     projections: async (id) => [...(streams.get(id)?.projections.keys() ?? [])],
     get: async (id, name, blob) => find(id, name)?.blobs.get(blob),
 
-    async commit({ stream: id, projection, expected, erasure, checkpoint, put = [], remove = [] }) {
+    async commit({
+      stream: id,
+      projection,
+      expected,
+      erasure,
+      checkpoint,
+      put = [],
+      remove = [],
+      alarm,
+    }) {
       const [stream, held] = [streams.get(id), find(id, projection)];
       if (stream?.head.erasure !== erasure || held?.checkpoint !== expected) return false;
       const blobs = held?.blobs ?? new Map<string, Uint8Array>();
       for (const name of remove) blobs.delete(name);
       for (const [name, bytes] of put) blobs.set(name, bytes);
       stream.projections.set(projection, { checkpoint, blobs });
+      if (alarm !== undefined) stream.alarm = alarm;
       return true;
     },
+
+    alarms: async (topic, time, limit) =>
+      [...streams]
+        .flatMap(([id, { alarm }]) =>
+          alarm?.topic === topic && alarm.at <= time ? [{ id, ...alarm }] : [],
+        )
+        .toSorted((a, b) => a.at - b.at)
+        .slice(0, limit)
+        .map(({ id }) => id),
 
     async drop(id, name) {
       const stream = streams.get(id);

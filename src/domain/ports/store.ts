@@ -142,6 +142,9 @@ export interface BlobStore {
   /** In a store with tables: the rows of the events in a stretch, each kind in order of `seq`. */
   rows?(stream: string, after: number, through: number): Promise<TableRows>;
 
+  /** The streams whose alarm has this topic and is due by `time`, soonest first. */
+  alarms?(topic: string, time: number, limit: number): Promise<string[]>;
+
   /** Removes a projection with its blobs, and with `rows` its table rows. The stream becomes due. */
   drop(stream: string, projection: string, options?: { rows?: boolean }): Promise<void>;
 }
@@ -156,4 +159,11 @@ export interface ProjectionCommit {
   readonly put?: ReadonlyMap<string, Uint8Array>;
   readonly remove?: readonly string[];
   readonly rows?: TableChanges | undefined;
+  /** Sets or clears the time at which the stream next has work, in a store with `alarms`. */
+  readonly alarm?: Alarm | null | undefined;
+}
+
+export interface Alarm {
+  readonly topic: string;
+  readonly at: number;
 }

@@ -1,10 +1,11 @@
 import { descriptionOf, viewConversation } from "../../domain/conversation.ts";
 import { type Event, type EventType, isErased, isLive } from "../../domain/events.ts";
-import { canonicalJson } from "../../domain/keys.ts";
+import { canonicalJson, holdsRecords } from "../../domain/keys.ts";
 import { linesOf, type Profile, viewProfile } from "../../domain/learning/profile.ts";
 import { summaryOf } from "../../domain/learning/summary.ts";
 import { latestRevision, type Ledger } from "../../domain/ledger.ts";
 import { Memories, type Memory } from "../../domain/memory.ts";
+import type { OperationState, WireRecord } from "../../domain/ports/memory-runtime.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
 import { typeTag } from "../../domain/tags.ts";
 import { endOf, startOf } from "../../domain/time.ts";
@@ -28,6 +29,9 @@ export interface State {
   forgotten: number;
   conversations: ConversationInfo[];
   profile: Profile;
+  /** In the scope of an AgentPM package: its records, archived ones too, and its triggers' state. */
+  records?: WireRecord[];
+  operations?: OperationState[];
 }
 
 export interface Difference {
@@ -69,6 +73,8 @@ export async function replay(
     ...(await memoriesIn(past)),
     conversations: await conversationsIn(past),
     profile: await profileIn(past),
+    ...(holdsRecords(stream) &&
+      (await (await import("../records/replay.ts")).replayRecords(end, knownAt))),
   };
 }
 
