@@ -1,7 +1,9 @@
 import type { Services } from "./actors/services.ts";
 import { sweep } from "./actors/upkeep.ts";
 import { AnnalsError } from "./domain/errors.ts";
+import { holdsRecords } from "./domain/keys.ts";
 import type { SqlRow, SqlValue } from "./domain/ports/recent.ts";
+import { loadRecords } from "./projections/records/lazy.ts";
 import { Tables } from "./projections/tables.ts";
 
 /** The tables catch up with the log first, so that no retired memory reads as current. */
@@ -14,6 +16,7 @@ export async function runSql(
   if (recent) return recent.sql(query, parameters);
   if (!store.sql) throw new AnnalsError("unsupported", "This store has no SQL tables.");
   await sweep(services, async (stream) => {
+    if (holdsRecords(stream)) return (await loadRecords(store, stream)).finish();
     const tables = new Tables(store, stream);
     while (!(await tables.step())) await breathe();
   });

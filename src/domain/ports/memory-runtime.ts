@@ -85,6 +85,8 @@ export interface ReadRequest extends CountRequest {
   readonly filter?: JsonObject | undefined;
   readonly query?: string | undefined;
   readonly limit?: number | undefined;
+  /** Annals's own addition: the operation that reads its sources, which it may in any mode. */
+  readonly annals_operation?: string | undefined;
 }
 
 export interface WriteRequest extends Timed, Partition {

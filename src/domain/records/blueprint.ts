@@ -1,7 +1,13 @@
 /** An AgentPM Memory Blueprint that has been loaded and found sound. Fields are spelled as in its manifest. */
 import { AnnalsError } from "../errors.ts";
 import type { ScopeKeys } from "../keys.ts";
-import type { Json, PackageId, RetrievalMode, SpaceModel } from "../ports/memory-runtime.ts";
+import type {
+  BoundSpace,
+  Json,
+  PackageId,
+  RetrievalMode,
+  SpaceModel,
+} from "../ports/memory-runtime.ts";
 import { quoted } from "../text.ts";
 import { unique } from "../values.ts";
 
@@ -111,4 +117,28 @@ export function checkScope(scope: ScopeKeys, keys: readonly string[], owner: str
     "contract_violation",
     `The scope of ${owner} must have a value for ${keys.join(" and ")}, and no other key.`,
   );
+}
+
+/** A space as a host describes it to a runtime. `binding` is `global` or `phase:` and an id. */
+export function boundSpace(blueprint: Blueprint, name: string, binding = "global"): BoundSpace {
+  const { model, description, scope, retrieval, constraints, record_types } = spaceOf(
+    blueprint,
+    name,
+  );
+  return {
+    package: blueprint.package,
+    package_version: blueprint.package_version,
+    space: name,
+    model,
+    description,
+    root: blueprint.root,
+    binding_scope: binding,
+    scope_keys: scope,
+    retrieval_modes: retrieval.modes,
+    append_only: constraints?.append_only || undefined,
+    record_types: record_types.map((type) => {
+      const { version, schema } = blueprint.record_types[type]!;
+      return { name: type, schema_version: version, content_schema: schema };
+    }),
+  };
 }

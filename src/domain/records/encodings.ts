@@ -1,6 +1,7 @@
 /** How AgentPM spells JSON, hashes, times and durations. */
+import { digestOf } from "../digest.ts";
 import { AnnalsError } from "../errors.ts";
-import { digestOf, type ScopeKeys } from "../keys.ts";
+import type { ScopeKeys } from "../keys.ts";
 import type { Json } from "../ports/memory-runtime.ts";
 import { quoted } from "../text.ts";
 

@@ -12,7 +12,7 @@ export function checkRead(blueprint: Blueprint, request: ReadRequest): void {
   const { model, scope, retrieval } = spaceOf(blueprint, space);
   checkScope(request.scope, scope, `the space ${space}`);
   if (record_type !== undefined) recordTypeOf(blueprint, { space, record_type });
-  if (!retrieval.modes.includes(mode)) {
+  if (!retrieval.modes.includes(mode) && request.annals_operation === undefined) {
     throw new AnnalsError(
       "contract_violation",
       `The space ${space} is not read by ${mode}. It is read by ${retrieval.modes.join(", ")}.`,
