@@ -1,0 +1,47 @@
+/** JSON Schema 2020-12, by ajv. As in the draft, `format` and unknown keywords only annotate. */
+import { Ajv2020, type AnySchema, type ErrorObject } from "ajv/dist/2020.js";
+import { messageOf } from "../../../domain/errors.ts";
+import type { Json } from "../../../domain/ports/memory-runtime.ts";
+import { type FileRef, fileError } from "../files/errors.ts";
+import { isObject } from "./schema-graph.ts";
+
+const DRAFT = "https://json-schema.org/draft/2020-12/schema";
+
+const OPTIONS = {
+  strict: false,
+  validateFormats: false,
+  ownProperties: true,
+  logger: false,
+} as const;
+
+/** Shared, because compiling the meta-schema costs more than all the rest of loading a package. */
+let metaValidator: Ajv2020 | undefined;
+
+export const stepsOf = (pointer: string): string[] =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+
+export function checkIsSchema(file: FileRef, schema: Json): void {
+  const draft = isObject(schema) ? (schema.$schema ?? DRAFT) : DRAFT;
+  if (draft !== DRAFT && draft !== `${DRAFT}#`)
+    throw fileError(file, ["$schema"], `names another draft. Use "${DRAFT}".`);
+  metaValidator ??= new Ajv2020(OPTIONS);
+  if (metaValidator.validate(DRAFT, schema)) return;
+  const { instancePath = "", message } = metaValidator.errors?.[0] ?? {};
+  throw fileError(file, stepsOf(instancePath), `is not valid JSON Schema 2020-12: it ${message}.`);
+}
+
+export type Validator = (content: Json) => readonly ErrorObject[];
+
+export function compileValidator(file: FileRef, schema: Json): Validator {
+  // Each has its own instance, so that two schemas may have the same $id.
+  const ajv = new Ajv2020({ ...OPTIONS, allErrors: true, meta: false, validateSchema: false });
+  try {
+    const validate = ajv.compile(schema as AnySchema);
+    return (content) => (validate(content) ? [] : (validate.errors ?? []));
+  } catch (cause) {
+    throw fileError(file, [], `cannot be compiled (${messageOf(cause)}). Correct it.`, cause);
+  }
+}
