@@ -15,6 +15,7 @@ export type FlawCode =
   | "unreadable"
   | "lookup_altered"
   | "projection_altered"
+  | "tables_differ"
   | "tail_missing"
   | "stream_missing"
   | "chain_rewritten"

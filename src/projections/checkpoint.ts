@@ -104,7 +104,7 @@ export class Checkpoint {
   /** Resolves to false if another writer, or an erasure, came first. */
   advance(
     parts: readonly Part[],
-    changes: Pick<ProjectionCommit, "put" | "remove" | "rows" | "alarm"> & {
+    changes: Pick<ProjectionCommit, "put" | "remove" | "rows" | "records" | "alarm"> & {
       isScrubbed?: boolean;
     } = {},
   ): Promise<boolean> {

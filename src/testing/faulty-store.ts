@@ -63,6 +63,7 @@ export function faultyStore(store: Store): FaultyStore {
     log: wrap(store.log),
     blobs: wrap(store.blobs),
     hasTables: store.hasTables,
+    recordTables: store.recordTables,
     migrate: () => store.migrate(),
     close: () => store.close(),
     ...(store.keepCopy && { keepCopy: store.keepCopy.bind(store) }),

@@ -66,7 +66,7 @@ it("shares a file that holds AgentPM's memory_meta, and makes all of it private"
   const theirs = await connect(folder);
   theirs.exec(`PRAGMA journal_mode = WAL; PRAGMA user_version = 7;
     CREATE TABLE memory_meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-    INSERT INTO memory_meta VALUES ('schema_version', '99')`);
+    INSERT INTO memory_meta VALUES ('schema_version', '2')`);
   for (const name of readdirSync(folder)) chmodSync(join(folder, name), 0o644);
 
   const { annals, ana } = await open(folder);
@@ -74,6 +74,6 @@ it("shares a file that holds AgentPM's memory_meta, and makes all of it private"
   await annals.rebuild();
   expect(await listed(ana)).toEqual(["Lives in Bergen"]);
   expect(modesIn(folder)).toEqual(PRIVATE);
-  expect(theirs.all("SELECT * FROM memory_meta")).toEqual([{ key: "schema_version", value: "99" }]);
+  expect(theirs.all("SELECT * FROM memory_meta")).toEqual([{ key: "schema_version", value: "2" }]);
   expect(theirs.column("PRAGMA user_version")).toEqual([7]);
 });

@@ -188,6 +188,8 @@ function blobsOver(streams: Map<string, Stream>): BlobStore {
         .slice(0, limit)
         .map(({ id }) => id),
 
+    alarm: async (id) => streams.get(id)?.alarm ?? undefined,
+
     async drop(id, name) {
       const stream = streams.get(id);
       stream?.projections.delete(name);

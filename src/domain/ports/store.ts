@@ -6,6 +6,7 @@
 import type { StoredEvent } from "../codec.ts";
 import type { Head } from "../head.ts";
 import type { SqlRow, SqlValue } from "./recent.ts";
+import type { RecordChanges, RecordTables } from "./record-tables.ts";
 import type { TableChanges, TableRows } from "./tables.ts";
 
 export interface Store {
@@ -13,6 +14,8 @@ export interface Store {
   readonly blobs: BlobStore;
   /** Whether `BlobStore.commit` takes `rows`. */
   readonly hasTables: boolean;
+  /** In a store that keeps AgentPM's tables. `BlobStore.commit` then takes `records`. */
+  readonly recordTables?: RecordTables | undefined;
   /** Brings an older format up to date. Called once, before anything else. */
   migrate(): Promise<void>;
   /** Copies the whole store aside, as it is, and resolves to where. A repair needs it. */
@@ -145,6 +148,9 @@ export interface BlobStore {
   /** The streams whose alarm has this topic and is due by `time`, soonest first. */
   alarms?(topic: string, time: number, limit: number): Promise<string[]>;
 
+  /** In a store with `alarms`: the stream's own. */
+  alarm?(stream: string): Promise<Alarm | undefined>;
+
   /** Removes a projection with its blobs, and with `rows` its table rows. The stream becomes due. */
   drop(stream: string, projection: string, options?: { rows?: boolean }): Promise<void>;
 }
@@ -159,6 +165,7 @@ export interface ProjectionCommit {
   readonly put?: ReadonlyMap<string, Uint8Array>;
   readonly remove?: readonly string[];
   readonly rows?: TableChanges | undefined;
+  readonly records?: RecordChanges | undefined;
   /** Sets or clears the time at which the stream next has work, in a store with `alarms`. */
   readonly alarm?: Alarm | null | undefined;
 }

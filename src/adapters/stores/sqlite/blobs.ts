@@ -1,5 +1,6 @@
-import type { BlobStore } from "../../../domain/ports/store.ts";
+import type { Alarm, BlobStore } from "../../../domain/ports/store.ts";
 import type { Database } from "./database.ts";
+import { changeRecords } from "./records/changes.ts";
 import { readRows, writeRows } from "./rows.ts";
 import { ROW_TABLES } from "./schema.ts";
 import { findStream, markDue, STREAM } from "./streams.ts";
@@ -39,11 +40,13 @@ export function sqliteBlobs(database: Database): BlobStore {
           )[0],
       ),
 
-    commit: ({ stream, projection, expected, erasure, checkpoint, put = [], remove = [], rows }) =>
+    commit: ({ stream, projection, expected, erasure, checkpoint, ...contents }) =>
       database.transact(() => {
+        const { put = [], remove = [], rows, records, alarm } = contents;
         const found = findStream(database, stream);
         if (found?.head.erasure !== erasure || checkpointOf(stream, projection) !== expected)
           return false;
+        if (records && !changeRecords(database, stream, records)) return false;
 
         // With no checkpoint to account for them, any blobs here are leftovers.
         if (expected === undefined) {
@@ -69,6 +72,7 @@ export function sqliteBlobs(database: Database): BlobStore {
           );
         }
         if (rows) writeRows(database, found.id, rows);
+        if (alarm !== undefined) setAlarm(database, found.id, alarm);
         database.run(
           "INSERT OR REPLACE INTO annals_checkpoints VALUES (?, ?, ?)",
           found.id,
@@ -81,6 +85,26 @@ export function sqliteBlobs(database: Database): BlobStore {
     rows: (stream, after, through) =>
       database.attempt(() => readRows(database, stream, after, through)),
 
+    alarms: (topic, time, limit) =>
+      database.attempt(() =>
+        database.column<string>(
+          `SELECT s.name FROM annals_alarms a CROSS JOIN annals_streams s ON s.id = a.stream
+           WHERE a.topic = ? AND a.at <= ? ORDER BY a.at LIMIT ?`,
+          topic,
+          time,
+          limit,
+        ),
+      ),
+
+    alarm: (stream) =>
+      database.attempt(() => {
+        const [row] = database.all<Alarm>(
+          `SELECT topic, at FROM annals_alarms WHERE stream = ${STREAM}`,
+          stream,
+        );
+        return row && { ...row };
+      }),
+
     drop: (stream, projection, { rows } = {}) =>
       database.transact(() => {
         for (const table of ["annals_checkpoints", "annals_blobs"]) {
@@ -92,4 +116,10 @@ export function sqliteBlobs(database: Database): BlobStore {
         markDue(database, stream);
       }),
   };
+}
+
+function setAlarm(database: Database, stream: number, alarm: Alarm | null): void {
+  database.run("DELETE FROM annals_alarms WHERE stream = ?", stream);
+  if (alarm)
+    database.run("INSERT INTO annals_alarms VALUES (?, ?, ?)", alarm.topic, alarm.at, stream);
 }

@@ -26,9 +26,9 @@ export class Database {
     this.#connection = connection;
   }
 
-  static async open(path: string): Promise<Database> {
+  static async open(path: string, options = { readOnly: false }): Promise<Database> {
     const { DatabaseSync } = await loadDriver();
-    return new Database(path, new DatabaseSync(path));
+    return new Database(path, new DatabaseSync(path, options));
   }
 
   /** Runs work that then throws only an `AnnalsError`. */
@@ -60,8 +60,17 @@ export class Database {
 
   /** Takes the write lock first, so that what `work` reads cannot change before it writes. */
   transact<T>(work: () => T): Promise<T> {
+    return this.#within("BEGIN IMMEDIATE", work);
+  }
+
+  /** All that `work` reads is of one moment. */
+  snapshot<T>(work: () => T): Promise<T> {
+    return this.#within("BEGIN", work);
+  }
+
+  #within<T>(begin: string, work: () => T): Promise<T> {
     return this.attempt(() => {
-      this.run("BEGIN IMMEDIATE");
+      this.run(begin);
       try {
         const result = work();
         this.run("COMMIT");

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { access, chmod, constants, mkdir, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import * as Effect from "effect/Effect";
@@ -9,6 +9,8 @@ import { BUSY_TIMEOUT_MS, Database } from "./database.ts";
 import { explain } from "./faults.ts";
 import { sqliteLog } from "./log.ts";
 import { HostQueries } from "./queries.ts";
+import { sqliteRecordTables } from "./records/index.ts";
+import { schemaVersionOf } from "./records/schema.ts";
 import { formatVersionOf, isUpToDate, migrate } from "./schema.ts";
 
 export const STORE_FILE = "memory.sqlite3";
@@ -21,6 +23,7 @@ export async function openSqliteStore(folder: string): Promise<Store> {
 
   const open = Effect.gen(function* () {
     yield* attempt(() => createPrivately(resolve(folder), path));
+    yield* attempt(() => refuseIfNewer(path));
     const database = yield* attempt(() => Database.open(path));
     yield* attempt(() => configure(database)).pipe(
       // SQLite does not wait its turn to switch a new file to WAL, so two first openers can clash.
@@ -40,6 +43,7 @@ export async function openSqliteStore(folder: string): Promise<Store> {
     log: sqliteLog(database),
     blobs: sqliteBlobs(database),
     hasTables: true,
+    recordTables: sqliteRecordTables(database),
     async migrate() {
       if (await database.attempt(() => isUpToDate(database))) return;
       await database.transact(() => migrate(database));
@@ -79,6 +83,22 @@ async function createPrivately(folder: string, path: string): Promise<void> {
   await Promise.all([folder, path].map((name) => access(name, constants.R_OK | constants.W_OK)));
 }
 
+/** Closing a connection that can write would move a journal that was left behind into the file. */
+async function refuseIfNewer(path: string): Promise<void> {
+  if (!existsSync(`${path}-wal`)) return;
+  const reader = await Database.open(path, { readOnly: true });
+  try {
+    reader.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    schemaVersionOf(reader);
+    formatVersionOf(reader);
+  } catch (error) {
+    // Any other fault is for the connection that can recover from it, or explain it.
+    if (explain(error, path).code === "store_too_new") throw error;
+  } finally {
+    reader.close();
+  }
+}
+
 async function makePrivate(path: string): Promise<void> {
   try {
     if ((await stat(path)).mode & 0o077) await chmod(path, 0o600);
@@ -89,6 +109,7 @@ async function makePrivate(path: string): Promise<void> {
 
 async function configure(database: Database): Promise<void> {
   database.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  schemaVersionOf(database);
   // A file that another program made is about to hold what a person said.
   if (formatVersionOf(database) === 0) {
     for (const suffix of ["", "-wal", "-shm"]) await makePrivate(database.path + suffix);

@@ -3,6 +3,7 @@ import type { StoredEvent } from "../../../domain/codec.ts";
 import type { Append, EventLog, ReadRange } from "../../../domain/ports/store.ts";
 import type { Database } from "./database.ts";
 import { explain } from "./faults.ts";
+import { removeTraces } from "./records/traces.ts";
 import { supportedVersion } from "./schema.ts";
 import { graft, remove, stagedFor } from "./staging.ts";
 import { eraseBodies, findStream, markDue, STREAM } from "./streams.ts";
@@ -58,6 +59,7 @@ export function sqliteLog(database: Database): EventLog {
 
     // The journal holds pages as they were, and can be emptied only while no one reads from it.
     async purge() {
+      await database.attempt(() => removeTraces(database));
       const deadline = performance.now() + PURGE_PATIENCE_MS;
       do {
         if (await database.attempt(() => database.emptyJournal(PURGE_LOCK_WAIT_MS))) return;

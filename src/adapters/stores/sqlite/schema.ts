@@ -4,10 +4,11 @@
  * SQLite zeroes what it deletes, but when it moves rows between pages it can leave copies in the
  * unused middle of a page. So text lives only where rows never move: in `annals_bodies`, which is
  * only appended to and blanked, and in the overflow pages of `annals_blobs`. The tables that people
- * query are views that join their text in.
+ * query are views that join their text in. AgentPM's tables cannot be: see records/traces.ts.
  */
 import { AnnalsError } from "../../../domain/errors.ts";
 import type { Database } from "./database.ts";
+import { hasRecordTables, migrateRecordTables, reprojectRecords } from "./records/schema.ts";
 
 /** Each step takes the log from one format version to the next. */
 const MIGRATIONS = [
@@ -56,6 +57,9 @@ const BLOB_TABLES = {
   annals_blobs: `(stream INTEGER NOT NULL, projection TEXT NOT NULL, name TEXT NOT NULL,
     padding BLOB NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (stream, projection, name))`,
 };
+
+const ALARMS = `CREATE TABLE annals_alarms (topic TEXT NOT NULL, at INTEGER NOT NULL,
+  stream INTEGER NOT NULL UNIQUE, PRIMARY KEY (topic, at, stream)) WITHOUT ROWID`;
 
 /** Rows `r` of the table, each with its stream `s` and its body `b`. */
 const withBodies = (table: string) => `${table} r
@@ -145,6 +149,8 @@ export function isUpToDate(database: Database): boolean {
   return (
     formatVersionOf(database) === FORMAT_VERSION &&
     Object.keys(DERIVED_TABLES).every((name) => names.has(name)) &&
+    names.has("annals_alarms") &&
+    hasRecordTables(database) &&
     outdatedViews(database).length === 0
   );
 }
@@ -168,6 +174,11 @@ export function migrate(database: Database): void {
     database.exec(`DELETE FROM annals_checkpoints WHERE projection = 'tables';
       UPDATE annals_streams SET settled_by = ''`);
   }
+  if (!names.has("annals_alarms")) {
+    database.exec(ALARMS);
+    reprojectRecords(database);
+  }
+  migrateRecordTables(database);
   for (const [name, definition] of outdatedViews(database)) {
     database.exec(`DROP VIEW IF EXISTS ${name}; ${definition}`);
   }

@@ -4,7 +4,12 @@ import { ROW_TABLES } from "./schema.ts";
 import { eraseBodies, findStream, markDue } from "./streams.ts";
 
 const LOG_TABLES = ["annals_events", "annals_tags", "annals_erasures"];
-const DERIVED_TABLES = ["annals_checkpoints", "annals_blobs", ...Object.keys(ROW_TABLES)];
+const DERIVED_TABLES = [
+  "annals_checkpoints",
+  "annals_blobs",
+  "annals_alarms",
+  ...Object.keys(ROW_TABLES),
+];
 
 /** Call inside a transaction. */
 export function graft(
