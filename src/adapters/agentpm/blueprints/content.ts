@@ -75,7 +75,10 @@ function describe(root: readonly SchemaNode[], content: Json, error: ErrorObject
   const steps = stepsOf(error.instancePath);
   const surplus = params.additionalProperty ?? params.unevaluatedProperty;
   if (typeof surplus === "string")
-    return { field: safeField(root, content, [...steps, surplus]), problem: "is not a known field" };
+    return {
+      field: safeField(root, content, [...steps, surplus]),
+      problem: "is not a known field",
+    };
   const choices = error.keyword === "enum" ? ` ${JSON.stringify(params.allowedValues)}` : "";
   const field = safeField(root, content, steps);
   if (error.keyword === "required")

@@ -132,7 +132,13 @@ async function readContracts({ root, memory, schemas }: Sources, index: JsonFile
     for (const field of Object.keys(entry) as (keyof typeof entry)[])
       checkRecorded(file, [...at, field], recorded[field], entry[field], MANIFEST_PATH);
     const contract = await readWhole(root, entry.path);
-    checkRecorded(file, [...at, "sha256"], recorded.sha256, hashOfBytes(contract.bytes), entry.path);
+    checkRecorded(
+      file,
+      [...at, "sha256"],
+      recorded.sha256,
+      hashOfBytes(contract.bytes),
+      entry.path,
+    );
     checkEmbeds(root, contract, schemas.get(entry.source_schema)!);
     contracts.push(contract);
   }

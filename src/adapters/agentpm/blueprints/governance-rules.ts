@@ -71,6 +71,9 @@ function* inseparableFaults(node: SchemaNode): Faults {
   for (const child of childrenOf(node, ["propertyNames", "contentSchema"])) {
     const within = [...reachable([child], (one) => childrenOf(one, [...one.below.keys()]))];
     if (isBarred(within, PERSIST) || isBarred(within, "x-agentpm-shareable"))
-      yield [child.at, "bars something that cannot be dropped alone. Mark the whole value instead."];
+      yield [
+        child.at,
+        "bars something that cannot be dropped alone. Mark the whole value instead.",
+      ];
   }
 }

@@ -34,7 +34,10 @@ function* spaceFaults(memory: Memory, space: Space, at: FieldPath): Faults {
     yield* dangling(memory, "scopes", name, [...at, "scope", index]);
   const needed = NEEDED_MODE[space.model];
   if (needed && !space.retrieval.modes.includes(needed))
-    yield [[...at, "retrieval", "modes"], `lacks "${needed}", which a ${space.model} needs. Add it.`];
+    yield [
+      [...at, "retrieval", "modes"],
+      `lacks "${needed}", which a ${space.model} needs. Add it.`,
+    ];
   if (space.model === "document" && space.constraints?.append_only)
     yield [
       [...at, "constraints", "append_only"],

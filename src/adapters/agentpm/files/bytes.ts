@@ -27,7 +27,11 @@ export async function readBytes(
     const stats = await handle.stat();
     if (!stats.isFile()) throw fileError(file, [], "is not a regular file. Put a file there.");
     if (stats.size <= maxBytes) return await fill(handle, new Uint8Array(stats.size));
-    throw fileError(file, [], `has ${stats.size} bytes, and may have ${maxBytes}. Make it smaller.`);
+    throw fileError(
+      file,
+      [],
+      `has ${stats.size} bytes, and may have ${maxBytes}. Make it smaller.`,
+    );
   } catch (cause) {
     throw unreadable(file, cause);
   } finally {

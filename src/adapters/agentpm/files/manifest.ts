@@ -18,7 +18,10 @@ export const textThat = (expected: string, test: (text: string) => boolean) =>
   Schema.String.check(Schema.makeFilter((text: string) => test(text) || `Expected ${expected}`));
 
 export const Text = textThat("some text", (text) => text.trim() !== "");
-export const Path = textThat('a relative path inside the package, without ".."', isSafeRelativePath);
+export const Path = textThat(
+  'a relative path inside the package, without ".."',
+  isSafeRelativePath,
+);
 export const Hash = textThat('"sha256:" and 64 hex digits', (text) =>
   /^sha256:[0-9a-f]{64}$/.test(text),
 );
