@@ -136,7 +136,11 @@ export class Lifecycle {
   async #rearm(name: string, scopes: ScopeKeys): Promise<void> {
     if (this.#obstacle(name, scopes)) return;
     const steps = this.#steps(name, scopes);
-    if (await steps.isDisarmed()) await this.#inTurn(steps, () => steps.rearm());
+    try {
+      if (await steps.isDisarmed()) await this.#inTurn(steps, () => steps.rearm());
+    } catch {
+      // No trigger may stop a write. The check that follows the write reports a fault that lasts.
+    }
   }
 
   #obstacle(name: string, scopes: ScopeKeys): OperationResult | undefined {

@@ -1,48 +1,14 @@
-import { assign, createActor, fromPromise, setup, toPromise } from "xstate";
+import { assign, createActor, toPromise } from "xstate";
 import { messageOf } from "../../domain/errors.ts";
-import type { Generate } from "../../domain/lifecycle/generate.ts";
-import { draftsNeeded, lacksExpiry, nextRequest } from "../../domain/lifecycle/plan.ts";
+import { draftsNeeded, lacksExpiry } from "../../domain/lifecycle/plan.ts";
 import { notCompleted, type OperationResult } from "../../domain/lifecycle/result.ts";
-import type { Gathered } from "../../domain/lifecycle/sources.ts";
-import type { Json } from "../../domain/ports/memory-runtime.ts";
-import { answer } from "./answer.ts";
-import {
-  type Failure,
-  failure,
-  failureFrom,
-  resultOf,
-  type Settled,
-  unsettled,
-} from "./failure.ts";
-import type { Seen, Steps } from "./steps.ts";
+import { failure, failureFrom, resultOf, unsettled } from "./failure.ts";
+import { type Context, type Run, runSetup } from "./run.ts";
 
 /** How often a run starts over because the state or its targets moved under it. */
 const MAX_ROUNDS = 3;
 
 const CLOSED = "The engine was closed first. A trigger that was due still is.";
-
-export interface Run {
-  readonly steps: Steps;
-  readonly generate: Generate | undefined;
-  readonly maxRepairs: number;
-  readonly replyMs: number;
-  readonly signal: AbortSignal;
-}
-
-interface Context extends Run {
-  readonly rounds: number;
-  readonly seen?: Seen | undefined;
-  readonly gathered?: Gathered | undefined;
-  readonly drafts: readonly Json[];
-  /** Why each answer for the next draft was refused. */
-  readonly refusals: readonly string[];
-  readonly failure?: Failure;
-  readonly settled?: Settled;
-  readonly result?: OperationResult;
-}
-
-const step = <Output>(work: (context: Context, signal: AbortSignal) => Promise<Output>) =>
-  fromPromise<Output, Context>(async ({ input, signal }) => work(input, signal));
 
 const ending = ({ steps }: Context, status: "failed" | "skipped", reason: string) => ({
   result: notCompleted(steps.target.name, status, reason),
@@ -51,29 +17,7 @@ const ending = ({ steps }: Context, status: "failed" | "skipped", reason: string
 const input = ({ context }: { context: Context }) => context;
 
 /** One run of one operation in one scope. It ends with no result if the trigger does not fire. */
-export const operationMachine = setup({
-  types: {
-    input: {} as Run,
-    context: {} as Context,
-    events: {} as { type: "cancel" },
-    output: {} as { result: OperationResult | undefined },
-  },
-  actors: {
-    evaluate: step(({ steps }) => steps.evaluate()),
-    gather: step(({ steps, seen }) => steps.gather(seen!)),
-    answer: step(({ steps, generate, gathered, drafts, refusals }, signal) => {
-      const request = nextRequest(steps.target, gathered!, drafts);
-      return answer(steps.target, generate!, {
-        ...request,
-        validationError: refusals.at(-1),
-        signal,
-      });
-    }),
-    commit: step(({ steps, seen, gathered, drafts }) => steps.commit(seen!, gathered!, drafts)),
-    settle: step<Settled>((run) => run.steps.settle(run.seen!, run.gathered, run.failure!)),
-  },
-  delays: { replyMs: ({ context }) => context.replyMs },
-}).createMachine({
+const operationMachine = runSetup.createMachine({
   id: "operation",
   context: ({ input: run }) => ({ ...run, rounds: 0, drafts: [], refusals: [] }),
   output: ({ context }) => ({ result: context.result }),

@@ -118,6 +118,8 @@ export class Steps {
       const ids = watermark.last_output_record_ids;
       return { as: "landed", outputIds: Array.isArray(ids) ? ids.map(String) : [] };
     }
+    // The scope was forgotten, and storing a failure would write its keys back.
+    if (seen.state && !latest.state) return { as: "moved", startsOver: false };
     if (completionIn(latest) !== completionIn(seen)) return { as: "overtaken" };
     if (gathered && failure.isOfCommit && isRefusal(failure.error)) {
       if (latest.annals_revision !== seen.annals_revision) return { as: "moved", startsOver: true };

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Annals, Audit, ScopeKeys } from "../../index.ts";
 import { type Census, takeCensus } from "./census.ts";
 import { runChild } from "./child/start.ts";
+import { openDiary, TURNS_PER_DIGEST } from "./diary.ts";
 import { closing, openForDrill } from "./engine.ts";
 import { Random } from "./random.ts";
 import { mixedWrites, perform, statement, type Write } from "./writes.ts";
@@ -69,4 +70,7 @@ async function generate(annals: Annals, random: Random): Promise<void> {
     }));
     await scope.observe({ conversation: "chat", title: "Notes", messages });
   }
+  const diary = await openDiary(annals, { drill: "generated" });
+  for (let turn = 0; turn < TURNS_PER_DIGEST + 2; turn++)
+    await diary.add({ turn, word: random.word() });
 }

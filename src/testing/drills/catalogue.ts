@@ -12,6 +12,7 @@ export const DRILLS = [
     description: "SIGKILL while the schema or lost tables are being created",
   },
   { name: "kill-restore", description: "SIGKILL while another device's backup is being merged" },
+  { name: "kill-records", description: "SIGKILL as a package's records are being consolidated" },
   { name: "lost-projections", description: "every index and table is deleted" },
   { name: "corrupt-projections", description: "indexes and table rows are overwritten" },
   { name: "damaged-log", description: "an event is altered, found by an audit, and repaired" },

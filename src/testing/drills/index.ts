@@ -11,6 +11,7 @@ import { copyStore, fileOf } from "./files.ts";
 import { Random } from "./random.ts";
 import * as damage from "./scenarios/damage.ts";
 import * as kills from "./scenarios/kills.ts";
+import { killRecords } from "./scenarios/records.ts";
 import * as surroundings from "./scenarios/surroundings.ts";
 import { type Check, Trial } from "./trial.ts";
 
@@ -49,6 +50,7 @@ const SCENARIOS: Record<DrillName, (trial: Trial) => Promise<void>> = {
   "kill-erasure": kills.killErasure,
   "kill-migration": kills.killMigration,
   "kill-restore": kills.killRestore,
+  "kill-records": killRecords,
   "lost-projections": damage.lostProjections,
   "corrupt-projections": damage.corruptProjections,
   "damaged-log": damage.damagedLog,

@@ -1,6 +1,7 @@
 /** What passes between a drill and its child process. */
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import type { ScopeKeys } from "../../../index.ts";
+import type { Turn } from "../diary.ts";
 import type { Write } from "../writes.ts";
 
 export type Work =
@@ -9,6 +10,7 @@ export type Work =
   | { readonly kind: "import"; readonly file: string }
   | { readonly kind: "restore"; readonly file: string; readonly passphrase: string }
   | { readonly kind: "write"; readonly writes: readonly Write[] }
+  | { readonly kind: "record"; readonly turns: readonly Turn[] }
   /** Keeps in step with the child whose journal is `rival`. */
   | { readonly kind: "race"; readonly writes: readonly Write[]; readonly rival: string }
   | { readonly kind: "fill"; readonly writes: readonly Write[]; readonly sparePages: number };

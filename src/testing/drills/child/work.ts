@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { AnnalsError, type Scope } from "../../../index.ts";
+import { openDiary } from "../diary.ts";
 import { closing, openForDrill } from "../engine.ts";
 import { perform, type Write } from "../writes.ts";
 import { plantFullDisk, plantKill } from "./faults.ts";
@@ -16,6 +17,13 @@ export async function doWork({ store, now, keys, journal, work, kill }: Task): P
     if (work.kind === "restore") await annals.restore(work.file, { passphrase: work.passphrase });
     if (work.kind === "write") {
       for (const write of work.writes) await acknowledge(scope, write, journal);
+    }
+    if (work.kind === "record") {
+      const diary = await openDiary(annals, keys);
+      for (const turn of work.turns) {
+        await diary.add(turn);
+        record(journal, { said: "acknowledged" });
+      }
     }
     if (work.kind === "race") {
       for (const [turn, write] of work.writes.entries()) {

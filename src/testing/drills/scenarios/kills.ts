@@ -9,8 +9,8 @@ import { auditFaults } from "../invariants.ts";
 import type { Trial } from "../trial.ts";
 import { mixedWrites, perform, statement, type Write } from "../writes.ts";
 
-const APPEND = "INTO annals_events";
-const MOMENTS = ["before", "after"] as const;
+export const APPEND = "INTO annals_events";
+export const MOMENTS = ["before", "after"] as const;
 /** Enough for an import to need three commits. */
 const EXPORT = { conversations: 120, turns: 10 };
 
