@@ -3,7 +3,7 @@ import { pagesOfStreams } from "./actors/upkeep.ts";
 import type { Flaw } from "./domain/chain-check.ts";
 import { AnnalsError } from "./domain/errors.ts";
 import type { Head } from "./domain/head.ts";
-import { type ScopeKeys, streamOf } from "./domain/keys.ts";
+import { holdsRecords, type ScopeKeys, streamOf } from "./domain/keys.ts";
 import { formatHead, parseHead, type SavedHead } from "./domain/saved-head.ts";
 import { defined } from "./domain/values.ts";
 import type { AuditOptions } from "./options.ts";
@@ -39,6 +39,7 @@ export async function audit(runtime: Runtime, { scope, head }: AuditOptions): Pr
   const saved: SavedHead = head === undefined ? new Map() : parseHead(head);
   const unseen = new Set([...saved.keys()].filter((stream) => (only ?? stream) === stream));
 
+  await store.recordTables?.restoreMissing();
   const report = { events: 0, problems: [] as Problem[], unchecked: [] as string[] };
   const ends = new Map<string, Head>();
   for await (const stream of only ? [only] : pagesOfStreams((page) => store.log.streams(page))) {
@@ -55,7 +56,20 @@ export async function audit(runtime: Runtime, { scope, head }: AuditOptions): Pr
     const message = `Stream ${stream} had ${saved.get(stream)?.seq} events when the head was saved, and is gone.`;
     report.problems.push(defined({ code: "stream_missing", message, stream, scope } as const));
   }
+  if (store.recordTables && (!only || holdsRecords(only)))
+    report.problems = report.problems.concat(await problemsInTables(runtime, scope));
   return { ok: report.problems.length === 0, head: formatHead(ends), ...report };
+}
+
+/** They name no stream, because none is damaged, and a repair must pass them by. */
+async function problemsInTables(runtime: Runtime, only?: ScopeKeys): Promise<Problem[]> {
+  const { differencesIn } = await import("./actors/records/adoption-survey.ts");
+  const problems: Problem[] = [];
+  for await (const { scope, flaws } of differencesIn(runtime.services, only)) {
+    for (const flaw of flaws.slice(0, MAX_PROBLEMS_PER_STREAM))
+      problems.push(defined({ ...flaw, scope }));
+  }
+  return problems;
 }
 
 /** Says which scope a stream's flaws are in, if that can still be read. */

@@ -5,6 +5,7 @@ import { Runtime, type Timers } from "./actors/runtime.ts";
 import { TabLeadership } from "./actors/tabs/leadership.ts";
 import { memoryStore } from "./adapters/stores/memory.ts";
 import { Annals } from "./annals.ts";
+import { rethrow } from "./domain/errors.ts";
 import { DEFAULT_LIMITS } from "./domain/limits.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import { defined } from "./domain/values.ts";
@@ -77,11 +78,24 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
   };
 
   const runtime = await Runtime.start(acquire, timers);
+  await adoptIfNew(runtime);
   const { encoder, learning } = runtime.services;
   leadership?.start(
     [encoder?.space, learning.extractor?.id, learning.judge?.id, learning.summariser?.id].join(),
   );
   return new Annals({ runtime, limits, platform }, subscriptions);
+}
+
+/** A file that the AgentPM Harness wrote has records and no log. */
+async function adoptIfNew(runtime: Runtime): Promise<void> {
+  const tables = runtime.services.store.recordTables;
+  try {
+    if (tables && (await tables.pending()))
+      await (await import("./actors/records/adopt.ts")).layGroundwork(runtime, tables);
+  } catch (cause) {
+    await runtime.close().catch(() => undefined);
+    rethrow(cause);
+  }
 }
 
 async function storeOf(platform: Platform, choice: OpenOptions["store"]): Promise<OpenStore> {

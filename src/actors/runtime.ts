@@ -150,7 +150,8 @@ export class Runtime {
   /** A scope that cannot be rebuilt does not keep the others from it. */
   async rebuild(): Promise<void> {
     let firstFault: AnnalsError | undefined;
-    const { log } = this.services.store;
+    const { log, recordTables } = this.services.store;
+    await recordTables?.restoreMissing();
     for await (const stream of pagesOfStreams((page) => log.streams(page))) {
       const fault = await this.projections(stream)
         .drop()
@@ -159,6 +160,8 @@ export class Runtime {
     }
     await this.services.recent?.rebuild();
     if (firstFault) throw firstFault;
+    if (recordTables)
+      await (await import("./records/adoption-survey.ts")).assertNoDifferences(this.services);
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Head } from "../domain/head.ts";
+import { holdsRecords } from "../domain/keys.ts";
 import type { Recent } from "../domain/ports/recent.ts";
 import type { Store } from "../domain/ports/store.ts";
 import { unique } from "../domain/values.ts";
@@ -19,9 +20,10 @@ export const JOBS_PREFIX = "jobs:";
 
 /** Table rows can outlive their checkpoint, and then the store does not list them. */
 export const storedProjections = async (store: Store, stream: string): Promise<string[]> =>
-  unique([...(await store.blobs.projections(stream)), ...(store.hasTables ? [TABLES] : [])]).filter(
-    (name) => name !== QUARANTINE,
-  );
+  unique([
+    ...(await store.blobs.projections(stream)),
+    ...(holdsRecords(stream) ? [RECORDS] : store.hasTables ? [TABLES] : []),
+  ]).filter((name) => name !== QUARANTINE);
 
 /**
  * Carries an erasure into everything derived from the log, including what other embedders left. Its
@@ -61,12 +63,12 @@ export class Scrubber implements Projection {
 
   async #scrub(name: string): Promise<void> {
     const { store, stream } = this.#id;
+    if (name === RECORDS) await (await loadRecords(store, stream)).finish();
     // With no checkpoint, nothing says what its blobs and rows hold.
-    if ((await store.blobs.checkpoint(stream, name)) === undefined) {
+    else if ((await store.blobs.checkpoint(stream, name)) === undefined) {
       await store.blobs.drop(stream, name, { rows: name === TABLES });
     } else if (name === LEXICAL) await new SegmentSet(store, stream, name, lexicalFormat).scrub();
     else if (name === ARCHIVE) await new SegmentSet(store, stream, name, archiveFormat).scrub();
-    else if (name === RECORDS) await (await loadRecords(store, stream)).finish();
     else if (name === TABLES) await new Tables(store, stream).scrub();
     else if (name.startsWith(VECTORS_PREFIX)) {
       await new SegmentSet(store, stream, name, vectorFormat).scrub();

@@ -17,6 +17,8 @@ export interface RecordTables {
   claim(stream: string): Promise<Claim | undefined>;
   /** As of one moment. `only` keeps to those marks, and to the rows at their addresses and its own. */
   read(stream: string, partition: TablePartition, only?: Wanted): Promise<Held>;
+  /** For rows that no stream has, and so no commit can reach. Their vectors go too. */
+  remove(partition: TablePartition, addresses: readonly Address[]): Promise<void>;
 
   vectors(shelf: VectorShelf): Promise<StoredVector[]>;
   /** Writes nothing and resolves to false unless the record is unarchived, and has this `content`. */

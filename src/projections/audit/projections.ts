@@ -8,6 +8,7 @@ import type { Stretch } from "../checkpoint.ts";
 import { LEXICAL } from "../lexical/index.ts";
 import { buildLexicalSegment, lexicalFormat } from "../lexical/segment.ts";
 import { LogView } from "../log-view.ts";
+import { RECORDS } from "../records/lazy.ts";
 import { checksumOf } from "../segments/container.ts";
 import { SegmentSet } from "../segments/segment-set.ts";
 import { type Segment, type SegmentFormat, tallyOf } from "../segments/segment.ts";
@@ -79,6 +80,8 @@ export async function auditProjections(
     if (name === LEXICAL) return compareBytes(name, lexicalFormat, buildLexicalSegment);
     if (name === ARCHIVE) return compareBytes(name, archiveFormat, buildArchiveSegment);
     if (name === TABLES) return new Tables(store, stream).compare(breathe);
+    if (name === RECORDS)
+      return (await import("../records/audit.ts")).compareRecords(store, stream);
     return name.startsWith(VECTORS_PREFIX) ? compareVectors(name) : "same";
   };
   const lastErasure = async () => (await store.log.head(stream))?.erasure;

@@ -1,16 +1,26 @@
+import { AnnalsError } from "../../domain/errors.ts";
 import type { Head } from "../../domain/head.ts";
-import { PACKAGE_KEY } from "../../domain/keys.ts";
-import type { Store } from "../../domain/ports/store.ts";
+import { PACKAGE_KEY, type ScopeKeys } from "../../domain/keys.ts";
+import type { Alarm, Store } from "../../domain/ports/store.ts";
+import type { Policy } from "../../domain/records/adoption-compare.ts";
+import { placeOf } from "../../domain/records/record.ts";
+import type { Shelves } from "../../domain/records/shelves.ts";
 import { ScopeReader } from "../browse/reader.ts";
 import { Checkpoint, type Projection, type ProjectionId } from "../checkpoint.ts";
 import { LogView } from "../log-view.ts";
 import { RECORDS } from "./lazy.ts";
 import { encodeShelves, SHELVES_BLOB, shelvesAt } from "./shelves.ts";
+import { tableChanges } from "./table-changes.ts";
+import { holdsVectors, releaseVectors } from "./vectors.ts";
 
 /** Shelves of up to this many records are saved at each step, and larger ones after this many events. */
 const SAVE_EVERY = 256;
+const MAX_RACES = 100;
 
-/** What is derived from a stream of records: its saved shelves, and when its next record expires. */
+/**
+ * What is derived from a stream of records: its saved shelves, when its next record expires, and
+ * its rows in AgentPM's tables. It leaves alone a row that another program changed.
+ */
 export class Records implements Projection {
   readonly name = RECORDS;
   readonly #id: ProjectionId;
@@ -19,18 +29,41 @@ export class Records implements Projection {
     this.#id = { store, stream, name: RECORDS, version: 1 };
   }
 
-  async step(): Promise<Head | undefined> {
+  checkpoint(): Promise<Checkpoint> {
+    return Checkpoint.read(this.#id);
+  }
+
+  step(): Promise<Head | undefined> {
+    return this.#step("keep");
+  }
+
+  async finish(): Promise<void> {
+    while (!(await this.step()));
+  }
+
+  /** Goes through every row, and treats those that differ as the policy says. */
+  async settle(policy: Exclude<Policy, "keep">): Promise<void> {
+    for (let race = 0; race < MAX_RACES; race++) if (await this.#step(policy)) return;
+    throw new AnnalsError(
+      "store_busy",
+      "Another program kept changing these records. Let it finish, and try again.",
+    );
+  }
+
+  async #step(policy: Policy): Promise<Head | undefined> {
     const { store, stream } = this.#id;
-    const checkpoint = await Checkpoint.read(this.#id);
+    const checkpoint = await this.checkpoint();
     const { head } = checkpoint;
-    const after = checkpoint.parts[0]?.through ?? 0;
+    const after = policy === "keep" ? (checkpoint.parts[0]?.through ?? 0) : 0;
     if (after === head.seq) return head;
 
     const view = await LogView.open(store.log, stream);
     if (view.head.seq !== head.seq) return undefined;
     const shelves = await shelvesAt(store, stream, view);
-    const topic = (await new ScopeReader(store.log, stream, 0).keys())?.[PACKAGE_KEY];
-    const at = shelves.nextExpiry;
+    const keys = head.named ? await new ScopeReader(store.log, stream, 0).keys() : undefined;
+    const step = { stream, view, place: keys && placeOf(keys), shelves, after, policy };
+    if (holdsVectors(store, stream))
+      for await (const events of view.scan({ after })) releaseVectors(store, stream, events);
     const isSaved =
       shelves.size <= SAVE_EVERY ||
       Math.floor(after / SAVE_EVERY) < Math.floor(head.seq / SAVE_EVERY);
@@ -38,13 +71,15 @@ export class Records implements Projection {
       [{ after: 0, through: head.seq, bytes: 0, messages: 0, memories: 0 }],
       {
         put: new Map(isSaved ? [[SHELVES_BLOB, encodeShelves({ shelves, hash: head.hash })]] : []),
-        alarm: topic === undefined || at === undefined ? null : { topic, at },
+        alarm: alarmOf(keys, shelves) ?? null,
+        records: store.recordTables && (await tableChanges(store.recordTables, store.log, step)),
       },
     );
     return isWritten ? head : undefined;
   }
+}
 
-  async finish(): Promise<void> {
-    while (!(await this.step()));
-  }
+export function alarmOf(keys: ScopeKeys | undefined, shelves: Shelves): Alarm | undefined {
+  const [topic, at] = [keys?.[PACKAGE_KEY], shelves.nextExpiry];
+  return topic === undefined || at === undefined ? undefined : { topic, at };
 }

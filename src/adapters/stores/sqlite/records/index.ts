@@ -1,8 +1,9 @@
 import type * as Port from "../../../../domain/ports/record-tables.ts";
 import type { Database } from "../database.ts";
-import { rowAt, rowsIn } from "./rows.ts";
+import { removeRow, rowAt, rowsIn } from "./rows.ts";
 import { GROUNDWORK, hasRecordTables, migrateRecordTables, TABLE_OF } from "./schema.ts";
-import { putVector, readVectors } from "./vectors.ts";
+import { noteTraces } from "./traces.ts";
+import { putVector, readVectors, removeVectors } from "./vectors.ts";
 
 const PARTITIONS = Object.values(TABLE_OF)
   .map(
@@ -53,6 +54,15 @@ export function sqliteRecordTables(database: Database): Port.RecordTables {
             ? distinct(addresses).flatMap((address) => rowAt(database, partition, address) ?? [])
             : rowsIn(database, partition),
         };
+      }),
+
+    remove: (partition, addresses) =>
+      database.transact(() => {
+        for (const address of addresses) {
+          if (address.table === "records") removeVectors(database, partition, address);
+          removeRow(database, partition, address);
+        }
+        noteTraces(database, "deleted");
       }),
 
     vectors: (shelf) => database.attempt(() => readVectors(database, shelf)),
