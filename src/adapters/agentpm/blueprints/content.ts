@@ -7,8 +7,8 @@ import { isPlainObject, unique } from "../../../domain/values.ts";
 import { fieldOf, type FileRef, fileError } from "../files/errors.ts";
 import { governanceFaults } from "./governance-rules.ts";
 import { governing, governingMember, isBarred, withoutBarred } from "./governed.ts";
-import { isObject, schemaGraph, type SchemaNode } from "./schema-graph.ts";
-import { checkIsSchema, compileValidator, stepsOf } from "./validator.ts";
+import { isObject, schemaGraph, type SchemaNode, stepsOf } from "./schema-graph.ts";
+import { checkIsSchema, compileValidator } from "./validator.ts";
 
 const MAX_DEPTH = 128;
 const MAX_PROBLEMS_SHOWN = 5;
@@ -79,11 +79,10 @@ function describe(root: readonly SchemaNode[], content: Json, error: ErrorObject
       field: safeField(root, content, [...steps, surplus]),
       problem: "is not a known field",
     };
-  const choices = error.keyword === "enum" ? ` ${JSON.stringify(params.allowedValues)}` : "";
   const field = safeField(root, content, steps);
   if (error.keyword === "required")
     return { field: `${field}.${String(params.missingProperty)}`, problem: "is missing" };
-  return { field, problem: `${error.message}${choices}` };
+  return { field, problem: error.message };
 }
 
 /** In what may not be stored, a key that the schema does not declare is itself data, and shows as `*`. */

@@ -18,8 +18,14 @@ const KEYWORDS: Readonly<Record<string, readonly Json[]>> = {
   "x-agentpm-shareable": [true, false],
 };
 
+/** The draft ignores these, and would so ignore whatever their author marked by way of them. */
+const RETIRED = { additionalItems: "items", $recursiveRef: "$dynamicRef" };
+
 export function* governanceFaults(node: SchemaNode): Faults {
   yield* keywordFaults(node);
+  for (const [keyword, successor] of Object.entries(RETIRED))
+    if (keyword in node.keywords)
+      yield [[...node.at, keyword], `is not part of JSON Schema 2020-12. Use ${successor}.`];
   if (childrenOf(node, SAME_VALUE).some((child) => governing(child).includes(node)))
     yield [node.at, "applies itself to the same value without end. Break the cycle of references."];
   yield* requiredFaults(node);

@@ -1,7 +1,7 @@
 /** Which subschemas govern which values. Every branch counts, whether or not a value matches it. */
 import type { Json } from "../../../domain/ports/memory-runtime.ts";
 import { reachable } from "../../../domain/values.ts";
-import { childrenOf, isObject, type SchemaNode } from "./schema-graph.ts";
+import { childrenOf, isObject, regExpOf, type SchemaNode } from "./schema-graph.ts";
 
 export type Flag = "x-agentpm-persist" | "x-agentpm-shareable";
 
@@ -25,7 +25,7 @@ export const alwaysGoverning = closureOver(ALWAYS_APPLIED);
 
 const patternsOf = remembered((node) =>
   [...(node.below.get("patternProperties") ?? [])].map(
-    ([pattern, child]) => [new RegExp(String(pattern), "u"), child] as const,
+    ([pattern, child]) => [regExpOf(String(pattern)), child] as const,
   ),
 );
 

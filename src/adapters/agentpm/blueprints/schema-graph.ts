@@ -9,7 +9,7 @@ export interface SchemaNode {
   readonly keywords: JsonObject;
   readonly isFalse: boolean;
   readonly at: FieldPath;
-  /** Subschemas by keyword, then by name or position. A reference's targets count among them. */
+  /** Subschemas by keyword, then by name or position. A reference's target counts among them. */
   readonly below: Map<string, Map<string | number, SchemaNode>>;
 }
 
@@ -25,6 +25,21 @@ export const isObject = (value: Json | undefined): value is JsonObject => isPlai
 
 export const childrenOf = (node: SchemaNode, keywords: readonly string[]): SchemaNode[] =>
   keywords.flatMap((keyword) => [...(node.below.get(keyword)?.values() ?? [])]);
+
+export const stepsOf = (pointer: string): string[] =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+
+/** Unicode mode refuses needless escapes such as `\-`, which AgentPM's own engine takes. */
+export function regExpOf(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, "u");
+  } catch {
+    return new RegExp(pattern);
+  }
+}
 
 function membersOf(value: Json | undefined): [string | number, Json][] {
   if (Array.isArray(value)) return [...(value as Json[]).entries()];
@@ -46,6 +61,12 @@ export function schemaGraph(file: FileRef, schema: Json): [SchemaNode, ...Schema
     }
   }
 
+  function register(uri: string, node: SchemaNode): void {
+    if ((byUri.get(uri) ?? node) !== node)
+      throw fileError(file, node.at, "repeats another schema's $id or anchor. Rename one of them.");
+    byUri.set(uri, node);
+  }
+
   function visit(value: Json, at: FieldPath, outerBase: string): SchemaNode {
     const place = JSON.stringify(at.map(String));
     if (byPlace.has(place)) return byPlace.get(place)!;
@@ -55,9 +76,9 @@ export function schemaGraph(file: FileRef, schema: Json): [SchemaNode, ...Schema
     const [base] = typeof $id === "string" ? split($id, outerBase, [...at, "$id"]) : [outerBase];
     byPlace.set(place, node);
     bases.set(node, base);
-    if (!byUri.has(base)) byUri.set(base, node);
+    if (at.length === 0 || $id !== undefined) register(base, node);
     for (const anchor of [$anchor, $dynamicAnchor])
-      if (typeof anchor === "string") byUri.set(`${base}#${anchor}`, node);
+      if (typeof anchor === "string") register(`${base}#${anchor}`, node);
     for (const [keyword, held] of Object.entries(keywords)) {
       if (HOLDS_ONE.includes(keyword))
         node.below.set(keyword, new Map([[0, visit(held, [...at, keyword], base)]]));
@@ -73,10 +94,7 @@ export function schemaGraph(file: FileRef, schema: Json): [SchemaNode, ...Schema
   function follow(uri: string, fragment: string): SchemaNode | undefined {
     if (!fragment.startsWith("/")) return byUri.get(fragment ? `${uri}#${fragment}` : uri);
     const resource = byUri.get(uri);
-    const steps = fragment
-      .split("/")
-      .slice(1)
-      .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+    const steps = stepsOf(fragment);
     const target = steps.reduce<Json | undefined>(
       (held, step) => membersOf(held).find(([key]) => String(key) === step)?.[1],
       resource?.keywords,
@@ -95,10 +113,11 @@ export function schemaGraph(file: FileRef, schema: Json): [SchemaNode, ...Schema
       const problem = `is ${quoted(reference)}, which is nothing in this file. Put its target under $defs, as no other file is read.`;
       throw fileError(file, at, problem);
     }
-    // Which dynamic anchor is meant depends on the way there, so all of them count.
-    const isRival = (other: SchemaNode) => other.keywords.$dynamicAnchor === fragment;
-    const rivals = keyword === "$dynamicRef" ? [...byPlace.values()].filter(isRival) : [];
-    node.below.set(keyword, new Map([target, ...rivals].entries()));
+    const isRival = (other: SchemaNode) =>
+      other !== target && other.keywords.$dynamicAnchor === fragment;
+    if (keyword === "$dynamicRef" && [...byPlace.values()].some(isRival))
+      throw fileError(file, at, "could mean several schemas. Use $ref to name one of them.");
+    node.below.set(keyword, new Map([[0, target]]));
   }
 
   const root = visit(schema, [], BASE);

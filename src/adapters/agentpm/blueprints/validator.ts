@@ -3,7 +3,8 @@ import { Ajv2020, type AnySchema, type ErrorObject } from "ajv/dist/2020.js";
 import { messageOf } from "../../../domain/errors.ts";
 import type { Json } from "../../../domain/ports/memory-runtime.ts";
 import { type FileRef, fileError } from "../files/errors.ts";
-import { isObject } from "./schema-graph.ts";
+import { asDrafted, DRAFT_KEYWORDS } from "./ajv-differences.ts";
+import { isObject, regExpOf, stepsOf } from "./schema-graph.ts";
 
 const DRAFT = "https://json-schema.org/draft/2020-12/schema";
 
@@ -16,12 +17,6 @@ const OPTIONS = {
 
 /** Shared, because compiling the meta-schema costs more than all the rest of loading a package. */
 let metaValidator: Ajv2020 | undefined;
-
-export const stepsOf = (pointer: string): string[] =>
-  pointer
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
 
 export function checkIsSchema(file: FileRef, schema: Json): void {
   const draft = isObject(schema) ? (schema.$schema ?? DRAFT) : DRAFT;
@@ -36,10 +31,18 @@ export function checkIsSchema(file: FileRef, schema: Json): void {
 export type Validator = (content: Json) => readonly ErrorObject[];
 
 export function compileValidator(file: FileRef, schema: Json): Validator {
-  // Each has its own instance, so that two schemas may have the same $id.
-  const ajv = new Ajv2020({ ...OPTIONS, allErrors: true, meta: false, validateSchema: false });
+  // An instance keeps all that it compiles, so each schema has its own.
+  const ajv = new Ajv2020({
+    ...OPTIONS,
+    allErrors: true,
+    meta: false,
+    validateSchema: false,
+    code: { regExp: Object.assign((pattern: string) => regExpOf(pattern), { code: "regExpOf" }) },
+  });
+  for (const definition of DRAFT_KEYWORDS)
+    ajv.removeKeyword(definition.keyword).addKeyword(definition);
   try {
-    const validate = ajv.compile(schema as AnySchema);
+    const validate = ajv.compile(asDrafted(file, schema) as AnySchema);
     return (content) => (validate(content) ? [] : (validate.errors ?? []));
   } catch (cause) {
     throw fileError(file, [], `cannot be compiled (${messageOf(cause)}). Correct it.`, cause);

@@ -55,9 +55,9 @@ export async function loadCorpus(root: string, declared: VectorKnowledge): Promi
     vectors: await readBytes(root, vectors_path, LIMIT),
   };
   const sources = jsonLines({ root, path: sources_path }, bytes.sources, SourceLine);
-  const chunks = jsonLines({ root, path: chunks_path }, bytes.chunks, ChunkLine, (chunk, place) => {
-    if (sources.rowById.has(chunk.source_id)) return;
-    const problem = `names ${quoted(chunk.source_id)}, which is not in ${sources_path}. Add it there.`;
+  const chunks = jsonLines({ root, path: chunks_path }, bytes.chunks, ChunkLine, (one, place) => {
+    if (sources.rowById.has(one.source_id)) return;
+    const problem = `names ${quoted(one.source_id)}, which is not in ${sources_path}. Add it there.`;
     throw fileError(place, ["source_id"], problem);
   });
   const { count } = chunks;

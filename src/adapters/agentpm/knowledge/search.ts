@@ -83,8 +83,8 @@ export function queryByVector(
 }
 
 function bestRows({ vectors, count }: Corpus, query: Float32Array, topK: number, least: number) {
-  const best: { row: number; score: number }[] = [];
-  const trim = () => best.sort((a, b) => b.score - a.score || a.row - b.row).splice(topK);
+  let best: { row: number; score: number }[] = [];
+  const top = () => best.toSorted((a, b) => b.score - a.score || a.row - b.row).slice(0, topK);
   // Both sides are f32, or a stored 0.7 would fall short of a threshold of 0.7.
   let floor = Math.fround(least);
   const { length } = query;
@@ -93,11 +93,10 @@ function bestRows({ vectors, count }: Corpus, query: Float32Array, topK: number,
     for (let index = 0; index < length; index++) sum += query[index]! * vectors[start + index]!;
     const score = Math.fround(sum);
     if (score < floor || best.push({ row, score }) < 2 * topK) continue;
-    trim();
+    best = top();
     floor = best[topK - 1]!.score;
   }
-  trim();
-  return best;
+  return top();
 }
 
 function resultOf(contents: Corpus, row: number, rank: number, score: number): RetrievedChunk {
