@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { contentRules } from "../src/adapters/agentpm/blueprints/content.ts";
+import { runs } from "./histories.ts";
 
 /** A schema, content for it, and what must be left of that content. They are built together, with no walk. */
 interface Case {
@@ -93,6 +94,6 @@ it.each([
       expect(JSON.stringify(rules[method](once))).toBe(JSON.stringify(kept));
       expect(JSON.stringify(content)).toBe(before);
     }),
-    { numRuns: Number(process.env.RUNS ?? 30) },
+    runs(30),
   );
 });

@@ -37,7 +37,8 @@ function syntaxProblem(file: FileRef, text: string, reason: string): string {
   const position = /position (\d+)/.exec(reason)?.[1];
   const line = position && !file.line && text.slice(0, Number(position)).split("\n").length;
   const where = line ? ` at line ${line}` : "";
-  return `is not valid JSON${where} (${reason.replaceAll(/\s+/g, " ")}). Correct its syntax.`;
+  const wayOut = file.line ? "Put one whole object on each line." : "Correct its syntax.";
+  return `is not valid JSON${where} (${reason.replaceAll(/\s+/g, " ")}). ${wayOut}`;
 }
 
 const formatIssue = SchemaIssue.makeFormatterStandardSchemaV1();
