@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { messageOf } from "../../src/domain/errors.ts";
+import { evaluateAgentPm } from "./agentpm.ts";
 import { evaluateExtraction } from "./extract.ts";
 import { evaluateJudge } from "./judge.ts";
 import { evaluateRecall } from "./recall.ts";
@@ -8,12 +9,13 @@ const TASKS: Record<string, (path: string) => Promise<void>> = {
   recall: evaluateRecall,
   extract: evaluateExtraction,
   judge: evaluateJudge,
+  agentpm: evaluateAgentPm,
 };
 
 const [task = "", file] = process.argv.slice(2);
 const evaluate = Object.hasOwn(TASKS, task) ? TASKS[task] : undefined;
 if (!evaluate || !file) {
-  console.error(`Usage: npm run eval -- ${Object.keys(TASKS).join("|")} FILE`);
+  console.error(`Usage: npm run eval -- ${Object.keys(TASKS).join("|")} PATH`);
   process.exit(2);
 }
 // npm runs scripts from the project's root, and a path means what it meant where it was typed.

@@ -42,9 +42,8 @@ export class Catalogue<Package> {
     this.bindings = layout.bindings.filter(({ kind }) => kind === reader.kind);
   }
 
-  /** The global bindings, and the phase's own. */
   reachedBy(phase: string | undefined): Binding[] {
-    return this.bindings.filter((binding) => (binding.phase ?? phase) === phase);
+    return reachedBy(this.bindings, phase);
   }
 
   /** Throws `not_bound` unless the phase reaches the package. */
@@ -78,6 +77,10 @@ export class Catalogue<Package> {
     return loads.flatMap((load) => (load.status === "fulfilled" ? [load.value] : []));
   }
 }
+
+/** The global bindings, and the phase's own. */
+export const reachedBy = (bindings: readonly Binding[], phase: string | undefined): Binding[] =>
+  bindings.filter((binding) => (binding.phase ?? phase) === phase);
 
 export const namesIn = (bindings: readonly Binding[]): string[] =>
   unique(bindings.map((binding) => binding.package));

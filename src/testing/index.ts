@@ -1,4 +1,4 @@
-/** `annals/testing`: checks for a store adapter or a host, under any test runner. */
+/** `annals/testing`: checks for a store adapter, a provider or a host, under any test runner. */
 export { DRILLS, runDrills } from "./drills/index.ts";
 export type {
   DrillCheck,
@@ -13,6 +13,13 @@ export type { Command, History, HistoryOptions, Step } from "./histories/arbitra
 export { checkHistories, type CheckOptions } from "./histories/check.ts";
 export { type Action, type Prediction, ReferenceModel } from "./histories/model.ts";
 export { runHistory, type RunOptions, type Totals } from "./histories/run.ts";
+export {
+  type ConformanceCheck,
+  type ConformanceOptions,
+  memoryConformance,
+  type OpenRuntime,
+  type RuntimeFactory,
+} from "./memory-conformance.ts";
 export { type SimulatedClock, simulatedClock } from "./simulated-clock.ts";
 export {
   type OpenStore,
@@ -20,6 +27,8 @@ export {
   storeContract,
   type StoreFactory,
 } from "./store-contract.ts";
+export { StrictHost, type StrictLaunch } from "./strict-host.ts";
+export { strictMemory } from "./strict-host/memory.ts";
 
 // What an adapter is written against.
 export type { StoredEvent } from "../domain/codec.ts";

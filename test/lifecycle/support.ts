@@ -14,8 +14,8 @@ const note = {
   version: "1.0.0",
   description: "",
   schema: { type: "object", required: ["text"] },
-  durable({ scratch: _, ...content }) {
-    if (typeof content.text === "string") return content;
+  durable({ text }) {
+    if (typeof text === "string") return { text };
     throw new AnnalsError("contract_violation", "/text must be a string.");
   },
   shareable: (content) => content,
@@ -116,14 +116,14 @@ export async function hostOf(blueprint, options = {}) {
     records,
     texts: async (name) => (await records(name)).map(({ content }) => content.text),
     /** Writes each word, and gives the status of each operation that ran. */
-    async say(name, words) {
+    say: async (name, words) => {
       const results = [];
       for (const word of words.split(" ")) results.push(...(await write(name, word)).operations);
       return results.map(({ status }) => status);
     },
     runDue: async () => (await lifecycle.runDue(bound)).map(({ status }) => status),
     run: (operation = "op") => lifecycle.run(operation, bound),
-    async state(operation = "op") {
+    state: async (operation = "op") => {
       const keys = scopeKeysOf(blueprint, blueprint.operations[operation]);
       return (await runtime.loadOperationState({ ...within(keys), operation })).state;
     },

@@ -1,4 +1,4 @@
-import { assign, enqueueActions, fromPromise, setup } from "xstate";
+import { assertEvent, assign, enqueueActions, fromPromise, setup } from "xstate";
 import { AnnalsError, toAnnalsError } from "../../domain/errors.ts";
 import type { ProcessLaunch, StartProcess } from "../../domain/ports/process.ts";
 import { nameOf, providerFailed } from "../../domain/wire/failures.ts";
@@ -89,9 +89,10 @@ export const providerMachine = setup({
       link.ask(framed(context, { kind: "initialize", method: "initialize", payload }));
       return { link, sent: context.sent + 1 };
     }),
-    judge: assign(({ context }, result: unknown) => {
+    judge: assign(({ context, event }) => {
+      assertEvent(event, "answered");
       try {
-        context.accept(result);
+        context.accept(event.result);
         return {};
       } catch (error) {
         return { refusal: toAnnalsError(error) };
@@ -145,10 +146,7 @@ export const providerMachine = setup({
         handshake: {
           after: { startup: { target: "#provider.stopping", actions: "timeOut" } },
           on: {
-            answered: {
-              target: "idle",
-              actions: { type: "judge", params: ({ event }) => event.result },
-            },
+            answered: { target: "idle", actions: "judge" },
           },
         },
         idle: {

@@ -12,7 +12,7 @@ const MAX_PRESERVED_BYTES = 2 ** 19;
 
 const lifecycleIn = (provenance: Json): JsonObject | undefined =>
   isPlainObject(provenance) && isPlainObject(provenance.harness_lifecycle)
-    ? (provenance.harness_lifecycle as JsonObject)
+    ? provenance.harness_lifecycle
     : undefined;
 
 const listOf = (value: Json | undefined): readonly Json[] => (Array.isArray(value) ? value : []);

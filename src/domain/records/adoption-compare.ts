@@ -81,8 +81,8 @@ export function editsFor(compared: readonly Compared[], policy: Policy): Edit[] 
     if (verdict === "differs" && (policy === "discard" || (policy === "adopt" && isPutBack(each))))
       return writing;
     if (prints.ours === prints.marked || (verdict === "differs" && ours)) return [];
-    // Whoever deleted a row may have left its vectors.
-    return ours || theirs ? marking : writing;
+    // Whoever deleted or archived a row may have left its vectors.
+    return ours?.cells.archived_at || !(ours || theirs) ? writing : marking;
   });
   // A document makes way before another takes its place.
   const turnOf = ({ row }: Edit) => Number(isCurrentDocument(row?.to));

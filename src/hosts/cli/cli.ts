@@ -60,13 +60,20 @@ export class Cli {
     return this.program.opts<GlobalFlags>();
   }
 
-  command(name: string, { summary, details, examples }: About): Command {
+  command(name: string, { summary, details, examples }: About, parent = this.program): Command {
     const sentence = `${summary.charAt(0).toUpperCase()}${summary.slice(1)}.`;
-    return this.program
+    return parent
       .command(name)
       .summary(summary)
       .description(details ? `${sentence} ${details}` : sentence)
       .addHelpText("after", examplesText(examples));
+  }
+
+  /** A command that has commands of its own. */
+  group(name: string, about: About): Command {
+    return this.command(name, about)
+      .helpCommand(false)
+      .hook("preSubcommand", (_, command) => void (this.chosen = command));
   }
 
   /** Loads the engine, and keeps the store open for as long as `work` takes. */

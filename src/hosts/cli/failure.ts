@@ -72,9 +72,11 @@ function badUsage({ code, message }: CommanderError, command: Command): Failure 
     .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
     .replace(/\n\((Did you mean .*)\)$/, ". $1")
     .replace(/(?<![.?])$/, ".");
-  const name = command.parent ? `annals ${command.name()}` : "annals";
-  return new Failure("invalid_input", sentence, { advice: [`See "${name} --help".`] });
+  return new Failure("invalid_input", sentence, { advice: [`See "${fullName(command)} --help".`] });
 }
+
+const fullName = (command: Command): string =>
+  command.parent ? `${fullName(command.parent)} ${command.name()}` : command.name();
 
 /** The engine says `validFrom` of what was typed as `--valid-from`. */
 const withFlags = (message: string, command: Command): string =>

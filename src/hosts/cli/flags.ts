@@ -30,6 +30,14 @@ export function pairs(text: string, earlier: ScopeKeys = {}): ScopeKeys {
   return { ...earlier, [key]: value };
 }
 
+export function json(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InvalidArgumentError("Expected JSON. If your shell eats its quotes, use --file.");
+  }
+}
+
 /** A pair's value is always text, so other values come as a JSON object. */
 export function metadata(text: string, earlier: Metadata = {}): Metadata {
   if (!text.trimStart().startsWith("{")) return { ...earlier, ...pairs(text) };

@@ -9,10 +9,13 @@ import { addExport } from "./commands/export.ts";
 import { addForget } from "./commands/forget.ts";
 import { addImport } from "./commands/import.ts";
 import { addJobs } from "./commands/jobs.ts";
+import { addKnowledge } from "./commands/knowledge.ts";
 import { addLog } from "./commands/log.ts";
+import { addMemory } from "./commands/memory.ts";
 import { addObserve } from "./commands/observe.ts";
 import { addOutcome } from "./commands/outcome.ts";
 import { addProfile } from "./commands/profile.ts";
+import { addProvider } from "./commands/provider.ts";
 import { addRecall } from "./commands/recall.ts";
 import { addRemember } from "./commands/remember.ts";
 import { addReplay } from "./commands/replay.ts";
@@ -33,6 +36,7 @@ const COMMANDS = {
   "Change:": [addRevise, addForget],
   "Manage:": [addUi, addUpkeep, addJobs, addExport],
   "Check and recover:": [addAudit, addLog, addReplay, addBackups, addDrill],
+  "AgentPM:": [addMemory, addKnowledge, addProvider],
 };
 
 /** Runs one command line, and resolves to its exit code. */

@@ -52,7 +52,7 @@ export const recordKeysOf = (scope: ScopeKeys): ScopeKeys => keysOf({ ...ID, sco
 export interface Diary {
   add(turn: Turn): Promise<void>;
   /** As at the start of a phase. */
-  runDue(): Promise<void>;
+  runDue(): Promise<unknown>;
   read(space: "turns" | "digests"): Promise<readonly WireRecord[]>;
 }
 
@@ -84,7 +84,7 @@ export async function openDiary(annals: Annals, scope: ScopeKeys): Promise<Diary
         bound,
       );
     },
-    runDue: async () => void (await lifecycle.runDue(bound)),
+    runDue: () => lifecycle.runDue(bound),
     read: async (space) => (await runtime.read({ ...to(space), mode: "chronological" })).records,
   };
 }

@@ -73,6 +73,22 @@ export const BLOB_CHECKS: Record<string, Check> = {
     same(await log.read(A, ALL), [sampleEvent(1)], "the log");
   },
 
+  async "finds the alarms that are due, soonest first, if it has alarms"({ log, blobs }) {
+    if (!blobs.alarms) return;
+    await log.append([sampleAppend(A, 0, 1), sampleAppend(B, 0, 1)]);
+    await blobs.commit(sampleCommit({ alarm: { topic: "t", at: 20 } }));
+    await blobs.commit(sampleCommit({ stream: B, alarm: { topic: "t", at: 10 } }));
+    await blobs.commit(sampleCommit({ expected: "gone", alarm: null }));
+    await blobs.commit(sampleCommit({ expected: "first" }));
+    same(await blobs.alarms("t", 20, 5), [B, A], "both");
+    same(await blobs.alarms("t", 19, 5), [B], "those that are due");
+    same(await blobs.alarms("t", 20, 1), [B], "up to the limit");
+    same(await blobs.alarms("other", 20, 5), [], "another topic");
+    if (blobs.alarm) same(await blobs.alarm(A), { topic: "t", at: 20 }, "a stream's own");
+    await blobs.commit(sampleCommit({ stream: B, expected: "first", alarm: null }));
+    same(await blobs.alarms("t", 20, 5), [A], "once one is cleared");
+  },
+
   async "takes the same rows twice, if it has tables"({ log, blobs, hasTables }) {
     await log.append([sampleAppend(A, 0, 1)]);
     const at = "2026-01-01T00:00:00.000Z";

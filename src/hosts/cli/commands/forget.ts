@@ -4,6 +4,7 @@ import { misuse } from "../failure.ts";
 import { pairs } from "../flags.ts";
 import { findConversation, memoryId, messageId, orIfNotFound } from "../ids.ts";
 import { allItems } from "../paging.ts";
+import { isRecordScope, listRecordScopes } from "../record-scopes.ts";
 import type { Session } from "../session.ts";
 import { confirm } from "../terminal/confirm.ts";
 import { good } from "../terminal/lines.ts";
@@ -33,6 +34,7 @@ export function addForget(cli: Cli): void {
         "annals forget --screens",
         "annals forget --all --scope user=ana",
         "annals forget --scopes project=atlas --yes",
+        "annals forget --scopes user=ana --store .agentpm-state",
       ],
     })
     .argument("[id]", "a memory's id, or the start of it")
@@ -41,17 +43,22 @@ export function addForget(cli: Cli): void {
     .option("--message <id>", "erase only this message of the conversation")
     .option("--screens", "erase every note of what was on screen")
     .option("--all", "erase everything in the scope")
-    .option("--scopes <key=value>", "erase every scope that has these keys; repeatable", pairs)
+    .option(
+      "--scopes <key=value>",
+      "erase every scope that has these keys, records too; repeatable",
+      pairs,
+    )
     .option("-y, --yes", "do not ask")
     .action((id: string | undefined, flags: Flags) => {
       checkTarget(id, flags);
       return cli.open("change", async (session) => {
         if (flags.screens) return forgetScreens(session);
-        const forgotten = await forget(cli, session, id, flags);
+        const records = await recordsInReach(session, flags);
+        const forgotten = await forget(cli, session, id, flags, records);
+        const parts = [forgotten.memories + forgotten.messages > 0 && tally(forgotten), records];
+        const what = parts.filter(Boolean).join(", and ");
         return session.output.result(forgotten, () => [
-          forgotten.memories + forgotten.messages > 0
-            ? [good("Forgot "), `${tally(forgotten)}.`]
-            : "There was nothing left to forget.",
+          what ? [good("Forgot "), `${what}.`] : "There was nothing left to forget.",
         ]);
       });
     });
@@ -70,23 +77,36 @@ function checkTarget(id: string | undefined, flags: Flags): void {
   if (sources && id === undefined) throw misuse("--sources goes with a memory's id.");
 }
 
+/** In words, because the library counts only memories and messages. */
+async function recordsInReach({ annals, scope }: Session, { scopes: match, all }: Flags) {
+  if (match) {
+    const { length } = await listRecordScopes(annals, match);
+    return length > 0 ? `the records in ${count(length, "package scope")}` : undefined;
+  }
+  if (!all || !isRecordScope(scope.keys)) return undefined;
+  const { records = [] } = await scope.replay();
+  return records.length > 0 ? count(records.length, "record") : undefined;
+}
+
 async function forget(
   { io }: Cli,
   { annals, scope }: Session,
   id: string | undefined,
   { sources, conversation, message, scopes: match, yes }: Flags,
+  records: string | undefined,
 ): Promise<Forgotten> {
   if (id !== undefined) return scope.forget(await memoryId(scope, id), { sources });
   if (conversation !== undefined) return forgetSaid(scope, conversation, message);
 
   if (match) {
-    const { length } = await allItems((paging) => annals.scopes({ ...paging, match }));
-    const reach = `${count(length, "scope")} with ${scopeName(match)}`;
+    const listed = await allItems((paging) => annals.scopes({ ...paging, match }));
+    const { length } = listed.filter((keys) => !isRecordScope(keys));
+    const reach = `${count(length, "scope")} with ${scopeName(match)}${records ? `, and ${records}` : ""}`;
     if (!yes) await confirm(io, `This erases everything in ${reach}, for good.`);
     return annals.forgetScopes(match);
   }
-  const { total } = (await scope.coverage()).lexical;
-  const reach = `${scopeName(scope.keys)} (${count(total, "item")})`;
+  const held = records ?? count((await scope.coverage()).lexical.total, "item");
+  const reach = `${scopeName(scope.keys)} (${held})`;
   if (!yes) await confirm(io, `This erases everything in ${reach}, for good.`);
   return scope.forgetAll();
 }

@@ -3,6 +3,7 @@ import type { EventsOptions } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
 import { ABOUT_TIMES, wholeNumber } from "../flags.ts";
 import { everyItem, type PagingFlags, printPage, withPaging } from "../paging.ts";
+import { pointToRecords } from "../record-scopes.ts";
 import type { Session } from "../session.ts";
 import { eventLine } from "../views/events.ts";
 import { good } from "../terminal/lines.ts";
@@ -37,15 +38,17 @@ export function addLog(cli: Cli): void {
       ).conflicts(["type", "after", "since", "until", "follow", ...PAGING]),
     )
     .action(({ type, after, since, until, ...flags }: Flags) =>
-      cli.open("read", (session) => {
+      cli.open("read", async (session) => {
         const filters = { type, after, since, until };
         if (flags.output !== undefined) return writeLog(cli, session, flags.output);
         if (flags.follow) return follow(session, filters, cli.io.signal);
-        return printPage(session.output, flags, {
+        await printPage(session.output, flags, {
           fetch: (paging) => session.scope.events({ ...filters, ...paging }),
           view: (events) => events.map(eventLine),
           whenEmpty: `No events found in ${scopeName(session.scope.keys)}.`,
         });
+        if ((await session.scope.events({ limit: 1 })).items.length === 0)
+          await pointToRecords(session);
       }),
     );
 }

@@ -1,8 +1,10 @@
+import { Option } from "commander";
 import type { Coverage, Jobs, ScopeKeys } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
 import { Failure } from "../failure.ts";
 import { pairs } from "../flags.ts";
 import { type PagingFlags, printPage, withPaging } from "../paging.ts";
+import { listRecordScopes } from "../record-scopes.ts";
 import type { Settings } from "../settings.ts";
 import { fields, good, type Line } from "../terminal/lines.ts";
 import { CATCH_UP, coverageSpan } from "../views/coverage.ts";
@@ -43,10 +45,19 @@ export function addUpkeep(cli: Cli): void {
     }),
   )
     .option("--match <key=value>", "only those that have these keys; repeatable", pairs)
-    .action(({ match, ...flags }: PagingFlags & { match?: ScopeKeys }) =>
+    .addOption(
+      new Option("--records", "all those of AgentPM packages instead").conflicts([
+        "limit",
+        "cursor",
+      ]),
+    )
+    .action(({ match, records, ...flags }: PagingFlags & { match?: ScopeKeys; records?: true }) =>
       cli.open("read", ({ annals, output }) =>
         printPage(output, flags, {
-          fetch: (paging) => annals.scopes({ ...paging, match }),
+          fetch: async (paging) =>
+            records
+              ? { items: await listRecordScopes(annals, match) }
+              : annals.scopes({ ...paging, match }),
           view: (scopes) => scopes.map(scopeName).toSorted(),
           whenEmpty: "No scopes found.",
         }),

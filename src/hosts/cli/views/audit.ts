@@ -35,7 +35,10 @@ export function failureOfAudit(
   const first = problems.find(({ code }) => code !== "projection_altered") ?? problems[0];
   if (!first) return undefined;
   const place = placeOf(first);
-  const message = `The audit found ${count(problems.length, "problem")}${place && `, starting at ${place}`}.`;
+  const found = problems.every(({ code }) => code === "diverged")
+    ? `${count(problems.length, "scope")} could not be merged`
+    : `The audit found ${count(problems.length, "problem")}`;
+  const message = `${found}${place && `, starting at ${place}`}.`;
   return new Failure("audit_failed", message, { details: { first }, advice });
 }
 
@@ -43,6 +46,10 @@ function wayOutOf(problems: readonly Problem[]): string[] {
   const ways = problems.map(({ code }) => {
     if (code === "projection_altered")
       return 'Run "annals rebuild" to mend the indexes and tables.';
+    if (code === "tables_differ")
+      return 'Another program changed the tables. Keep its changes with "annals memory adopt --store STORE", or add --discard.';
+    if (code === "diverged")
+      return 'Nothing is damaged. To see the backup\'s records, run "annals restore BACKUP --store NEW".';
     return ["tail_missing", "stream_missing", "chain_rewritten"].includes(code)
       ? 'If the head is from this store, its log was cut or replaced: run "annals restore BACKUP".'
       : 'A damaged scope takes no writes. Run "annals repair BACKUP", which keeps the original.';

@@ -14,6 +14,7 @@ export const stepOfRestore = ({ stage, events, totalEvents }: RestoreProgress): 
 
 export function restoreLines(report: RestoreReport): Line[] {
   const { scopes, events, conversations, unchanged, forgotten, erased, problems } = report;
+  if (events === 0 && problems.length > 0) return problemLines(problems);
   if (events === 0) return ["Nothing to restore: the store holds all that the backup does."];
   return [
     [good("Restored "), `${count(events, "event")} from a backup of ${count(scopes, "scope")}.`],

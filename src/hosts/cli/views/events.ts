@@ -5,10 +5,11 @@ import { excerpt, notes, shortId } from "./words.ts";
 /** The fields of a body that say most about it, best first. */
 const TELLING = ["text", "content", "reason", "title", "app", "conversation"];
 
-function gistOf({ body, digest, links = [], targets, job, outcome }: LogEvent): string {
+function gistOf({ body, digest, space, links = [], targets, job, outcome }: LogEvent): string {
   const fields: Record<string, unknown> = { ...body };
   const words = TELLING.map((name) => fields[name]).find((value) => typeof value === "string");
   return notes(
+    space,
     words !== undefined && excerpt(words, 80),
     digest !== undefined && body === null && "(forgotten)",
     ...links.map(({ kind, older }) => `${kind} of ${shortId(older)}`),

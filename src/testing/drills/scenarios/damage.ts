@@ -1,5 +1,6 @@
 /** Drills in which part of the store, or all of it, is lost or overwritten. */
 import { rm } from "node:fs/promises";
+import { TABLE_OF } from "../../../adapters/stores/sqlite/records/schema.ts";
 import { ROW_TABLES } from "../../../adapters/stores/sqlite/schema.ts";
 import { AnnalsError } from "../../../index.ts";
 import { withDatabase } from "../files.ts";
@@ -13,12 +14,25 @@ const outcomeOf = (work: Promise<unknown>): Promise<string> =>
   );
 
 export async function lostProjections(trial: Trial): Promise<void> {
+  const recordTables = Object.values(TABLE_OF);
+  const countRows = () =>
+    withDatabase(trial.store, (database) =>
+      recordTables.flatMap((table) => database.column(`SELECT count(*) FROM ${table}`)).join(", "),
+    );
+  const before = await countRows();
   await withDatabase(trial.store, (database) => {
-    for (const table of ["annals_blobs", "annals_checkpoints", ...Object.keys(ROW_TABLES)]) {
+    const own = ["annals_blobs", "annals_checkpoints", "annals_alarms", ...Object.keys(ROW_TABLES)];
+    // Vectors refer to their records, and so go first.
+    for (const table of [...own, "memory_vectors", ...recordTables])
       database.exec(`DROP TABLE ${table}`);
-    }
   });
   await trial.recover();
+  const after = await countRows();
+  trial.expect(
+    "AgentPM's tables have their rows again",
+    after === before,
+    `they had ${before} rows, and have ${after}`,
+  );
 }
 
 export async function corruptProjections(trial: Trial): Promise<void> {

@@ -1,0 +1,11 @@
+/** `annals/provider`: serves your own runtime to an AgentPM host, over `agentpm-service` version 1. */
+export { serveMemory } from "./memory.ts";
+export type { ServeOptions } from "./serve.ts";
+export { serveEmbeddings, serveKnowledge, serveModel } from "./services.ts";
+
+// What a provider is written against.
+export { AnnalsError } from "../../domain/errors.ts";
+export type * from "../../domain/ports/knowledge-runtime.ts";
+export type { Model, ModelRequest } from "../../domain/ports/learning.ts";
+export type * from "../../domain/ports/memory-runtime.ts";
+export { contentHash, scopeColumns } from "../../domain/records/encodings.ts";

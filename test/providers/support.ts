@@ -1,0 +1,77 @@
+import { PassThrough } from "node:stream";
+import { createInterface } from "node:readline";
+import { onTestFinished } from "vitest";
+import { Capture, inProject } from "../cli/support.ts";
+
+export { inProject, scratchFolder } from "../cli/support.ts";
+
+/** Node's arguments for a TypeScript program, from any working folder. */
+export const typescript = (path: string, ...args: string[]) => [
+  "--import",
+  inProject("node_modules/tsx/dist/loader.mjs"),
+  inProject(path),
+  ...args,
+];
+
+export const annalsProvider = (...args: string[]) => ({
+  command: process.execPath,
+  args: typescript("src/hosts/cli/main.ts", "provider", ...args),
+  startupTimeoutMs: 100_000,
+});
+
+export const launchOf = (command: string, args: string[], more = {}) => ({
+  registryId: "mine",
+  command,
+  args,
+  cwd: inProject("."),
+  env: [],
+  startupTimeoutMs: 100_000,
+  requestTimeoutMs: 100_000,
+  restart: { maxAttempts: 1, backoffMs: 0 },
+  ...more,
+});
+
+export function closing<T extends { close(): Promise<void> }>(provider: T): T {
+  onTestFinished(() => provider.close());
+  return provider;
+}
+
+export const ID = { package: "@acme/notes", package_version: "1.0.0" };
+export const NOW = "2026-03-01T09:00:00+00:00";
+export const COUNT = { ...ID, now: NOW, space: "notes", scope: { user: "u1" } };
+
+export const DESCRIPTOR = {
+  space_models: ["collection"],
+  retrieval_modes: ["key"],
+  retention_actions: [],
+  constraints: [],
+  capacity: false,
+  durable_trigger_state: true,
+  atomic_batches: true,
+};
+
+/** A host's end of a provider that runs in this process. */
+export function converse(service: string, serve: (streams) => Promise<unknown>) {
+  const [input, output, log] = [new PassThrough(), new PassThrough(), new Capture()];
+  const served = serve({ input, output, log });
+  const lines = createInterface({ input: output })[Symbol.asyncIterator]();
+  const end = () => (input.end(), served);
+  onTestFinished(async () => void (await end()));
+  const frame = async (fields: object) => {
+    const head = { protocol: "agentpm-service", version: 1, service, id: "1" };
+    input.write(`${JSON.stringify({ ...head, ...fields })}\n`);
+    return JSON.parse((await lines.next()).value);
+  };
+  return {
+    input,
+    log,
+    end,
+    frame,
+    async initialize(roleData = {}) {
+      const payload = { role: service, registry_id: "mine", protocol_version: 1, ...roleData };
+      return (await frame({ kind: "initialize", method: "initialize", payload })).result;
+    },
+    request: async (method: string, payload: object) =>
+      (await frame({ kind: "request", method, payload })).result,
+  };
+}
