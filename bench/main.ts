@@ -7,9 +7,17 @@ import { importing } from "./importing.ts";
 import { learning } from "./learning.ts";
 import type { Benchmark } from "./measure.ts";
 import { opening } from "./opening.ts";
+import { records } from "./records.ts";
 import { recovery } from "./recovery.ts";
 
-const BENCHMARKS: Record<string, Benchmark> = { opening, importing, learning, recovery, browser };
+const BENCHMARKS: Record<string, Benchmark> = {
+  opening,
+  importing,
+  learning,
+  recovery,
+  browser,
+  records,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 const unknown = names.filter((name) => !Object.hasOwn(BENCHMARKS, name));

@@ -3,7 +3,9 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
+import * as agentpm from "../../src/agentpm.ts";
 import * as effect from "../../src/effect.ts";
+import * as provider from "../../src/hosts/provider/index.ts";
 import * as annals from "../../src/index.ts";
 import * as models from "../../src/models.ts";
 import { scratchFolder } from "../engine/support.ts";
@@ -14,6 +16,10 @@ const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.u
 it("exports the same names at run time", () => {
   const namesIn = (module) => Object.keys(module).toSorted().join(" ");
   expect(namesIn(annals)).toBe("AnnalsError auditLog memoryStore openAnnals openLog");
+  expect(namesIn(agentpm)).toBe("adoptRecords openWorkspace");
+  expect(namesIn(provider)).toBe(
+    "AnnalsError contentHash scopeColumns serveEmbeddings serveKnowledge serveMemory serveModel",
+  );
   expect(namesIn(effect)).toBe("Annals AnnalsError");
   expect(namesIn(models)).toBe(
     "anthropic modelExtractor modelJudge modelSummariser openAiCompatible",
@@ -35,6 +41,10 @@ it("declares the same types", async () => {
     annals: join(out, "index.d.ts"),
     "annals/effect": join(out, "effect.d.ts"),
     "annals/models": join(out, "models.d.ts"),
+    "annals/agentpm": join(out, "agentpm.d.ts"),
+    "annals/panel": join(out, "hosts/panel/index.d.ts"),
+    "annals/provider": join(out, "hosts/provider/index.d.ts"),
+    "annals/testing": join(out, "testing/index.d.ts"),
   });
   await expect(surface).toMatchFileSnapshot("public-api.txt");
 });

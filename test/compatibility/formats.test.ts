@@ -11,6 +11,7 @@ const fixture = (name) => fileURLToPath(new URL(`../fixtures/formats/1/${name}`,
 const head = readFileSync(fixture("head.txt"), "utf8");
 const KEY = { passphrase: "fixture" };
 const BO = { user: "bo", project: "atlas" };
+const TURNS = { user: "ana", chat: "c1", "agentpm:package": "@acme/desk@1.0.0" };
 
 async function expectAna(ana) {
   const memories = (await memoriesOf(ana)).toReversed();
@@ -50,7 +51,12 @@ async function expectWhole(annals) {
   expect(audit).toMatchObject({ ok: true, problems: [], head: head.trim() });
   const ana = annals.scope(ANA);
   await expectAna(ana);
-  expect(await typesIn(ana)).toEqual(new Set(Object.keys(BODIES)));
+  const types = [...(await typesIn(ana)), ...(await typesIn(annals.scope(TURNS)))];
+  expect(new Set(types)).toEqual(new Set(Object.keys(BODIES)));
+  expect(await annals.scope(TURNS).replay()).toMatchObject({
+    records: [{ content: { text: "kept" }, ordinal: 0 }],
+    operations: [{ operation: "digest", armed: false }],
+  });
   expect((await ana.profile()).text).toContain("My pet is Rex.");
   expect((await ana.conversation("chat")).summary).toContain("My home is Tromsø.");
   expect(new Set((await annals.scopes()).items)).toEqual(new Set([ANA, BO]));
@@ -71,7 +77,7 @@ it("opens a store of format 1, and goes on writing to it", async () => {
 it("restores a backup of format 1", async () => {
   const { annals } = await openNew();
   expect(await annals.restore(fixture("backup.age"), KEY)).toMatchObject({
-    scopes: 3,
+    scopes: 4,
     problems: [],
   });
   await expectWhole(annals);

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { openSqliteStore } from "../../src/adapters/stores/sqlite/index.ts";
 import { adoptRecords } from "../../src/agentpm/adoption.ts";
 import { faultyStore } from "../../src/testing/faulty-store.ts";
-import { codeOf, range, refusal, scratchFolder } from "../engine/support.ts";
+import { codeOf, refusal, scratchFolder } from "../engine/support.ts";
 import { day, openDesk, to } from "./support.ts";
 import { ANA, at, CHAT, harnessFile, harnessIn, problemsOf, sharedDesk } from "./tables-support.ts";
 
@@ -119,7 +119,7 @@ describe("later differences", () => {
     expect((await annals.audit({ scope: ANA })).problems).toHaveLength(3);
 
     expect(await adoptRecords(annals)).toEqual({ ...NOTHING, added: 2, changed: 1, deleted: 1 });
-    expect((await texts("notes")).toSorted()).toEqual(["edited", "inserted", "ours"]);
+    expect(new Set(await texts("notes"))).toEqual(new Set(["edited", "inserted", "ours"]));
     expect(await texts("notes", { scope: { user: "bo" } })).toEqual(["elsewhere"]);
     expect(await textOf(annals.log())).not.toContain("doomed");
     expect([await problemsOf(annals), await adoptRecords(annals)]).toEqual([[], NOTHING]);

@@ -75,7 +75,9 @@ describe("the tables", () => {
 
     const steps = spies
       .flatMap((spy) => spy.mock.calls.map((call) => [...call]))
-      .flatMap(([sql, ...values]) => harness.database.all(`EXPLAIN QUERY PLAN ${sql}`, ...values))
+      .flatMap(([sql, ...values]) =>
+        harness.database.all(`EXPLAIN QUERY PLAN ${String(sql)}`, ...values),
+      )
       .map(({ detail }) => detail);
     const ofRecords = steps.filter((step) => /memory_(records|vectors)|record_marks/.test(step));
     const byKey = /\b(id|record_id|alias)=\?|document_current/;
