@@ -28,12 +28,21 @@ export type Fields = Readonly<Record<string, unknown>>;
 export const isObject = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+/**
+ * Drives one provider's process, frame by frame.
+ *
+ * @example
+ * const host = new StrictHost("embedding", { command: "./my-provider" });
+ * const { embedding_spaces } = await host.initialize();
+ * await host.close();
+ */
 export class StrictHost {
   readonly registryId: string;
   readonly #service: string;
   readonly #launch: StrictLaunch;
   #child!: ChildProcessWithoutNullStreams;
   #lines!: AsyncIterator<string>;
+  #nextLine: Promise<IteratorResult<string>> | undefined;
   #gone: Promise<unknown> | undefined;
   #stderr = "";
   #roleData: object = {};
@@ -59,6 +68,7 @@ export class StrictHost {
     child.on("error", note).stderr.on("data", note);
     child.stdin.on("error", () => {});
     this.#lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    this.#nextLine = undefined;
 
     const identity = { role: this.#service, registry_id: this.registryId, protocol_version: 1 };
     const payload = { ...identity, ...roleData };
@@ -78,6 +88,7 @@ export class StrictHost {
     const { requestTimeoutMs = 120_000, restart = { maxAttempts: 1, backoffMs: 250 } } =
       this.#launch;
     const answer = this.#turn.then(async () => {
+      if (!this.#gone) throw new Error("The provider has not started. Initialize it first.");
       try {
         return await this.#exchange("request", method, payload, requestTimeoutMs);
       } catch (error) {
@@ -109,12 +120,14 @@ export class StrictHost {
     const late = sleep(timeoutMs, undefined, { signal: waiting.signal }).then(() => {
       throw this.#failure(`did not answer ${method} within ${timeoutMs} ms`);
     });
-    return Promise.race([this.#answerTo(id), late]).finally(() => waiting.abort());
+    return this.#answerTo(id, late).finally(() => waiting.abort());
   }
 
-  async #answerTo(id: string): Promise<unknown> {
-    for (const lines = this.#lines; ;) {
-      const line = await lines.next();
+  async #answerTo(id: string, late: Promise<never>): Promise<unknown> {
+    for (;;) {
+      // A line that comes after a timeout is left for the next request to read.
+      const line = await Promise.race([late, (this.#nextLine ??= this.#lines.next())]);
+      this.#nextLine = undefined;
       if (line.done) throw this.#failure("exited");
       const frame = frameIn(line.value);
       if (!frame) throw this.#failure(`printed ${JSON.stringify(line.value)}, which is no frame`);

@@ -1,9 +1,11 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
-import { Capture, inProject } from "../cli/support.ts";
+import { Capture, inProject, scratchFolder } from "../cli/support.ts";
 
-export { inProject, scratchFolder } from "../cli/support.ts";
+export { inProject, scratchFolder };
 
 /** Node's arguments for a TypeScript program, from any working folder. */
 export const typescript = (path: string, ...args: string[]) => [
@@ -56,7 +58,9 @@ export function converse(service: string, serve: (streams) => Promise<unknown>) 
   const served = serve({ input, output, log });
   const lines = createInterface({ input: output })[Symbol.asyncIterator]();
   const end = () => (input.end(), served);
-  onTestFinished(async () => void (await end()));
+  onTestFinished(async () => {
+    await end();
+  });
   const frame = async (fields: object) => {
     const head = { protocol: "agentpm-service", version: 1, service, id: "1" };
     input.write(`${JSON.stringify({ ...head, ...fields })}\n`);
@@ -74,4 +78,25 @@ export function converse(service: string, serve: (streams) => Promise<unknown>) 
     request: async (method: string, payload: object) =>
       (await frame({ kind: "request", method, payload })).result,
   };
+}
+
+/** The arguments of `unruly.mjs`, and what its runs have noted under a key. */
+export async function unruly(...handshakes: string[]) {
+  const journal = join(await scratchFolder(), "journal");
+  writeFileSync(journal, "");
+  const noted = (key: string) =>
+    readFileSync(journal, "utf8")
+      .split("\n")
+      .flatMap((line) => (line ? (JSON.parse(line)[key] ?? []) : []));
+  return { args: [inProject("test/providers/unruly.mjs"), journal, ...handshakes], noted };
+}
+
+/** An orphan that no one has reaped yet is not running. */
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
 }

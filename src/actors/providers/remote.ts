@@ -76,7 +76,9 @@ export function remoteModel(launch: ProcessLaunch, start: StartProcess): ModelPr
   const provider = new Supervisor("model", launch, start, () => ({}));
   return {
     id: launch.registryId,
-    initialize: async () => void (await provider.open()),
+    async initialize() {
+      await provider.open();
+    },
     async generate({ signal, ...given }) {
       const request = toSend(generateRequestIn, given);
       provider.ensureStarted();

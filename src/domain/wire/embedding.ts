@@ -12,6 +12,10 @@ const Vector = Schema.Array(Schema.Finite);
 export const embedRequestIn = (value: unknown): EmbeddingSpace & { readonly text: string } =>
   decoded(Request, value, "payload");
 
+/** Whoever ran the model, its vectors are the same. */
+export const isSameModel = (a: EmbeddingSpace, b: EmbeddingSpace): boolean =>
+  a.model === b.model && a.dimensions === b.dimensions && a.normalized === b.normalized;
+
 export function vectorIn(result: unknown, asked: EmbeddingSpace): readonly number[] {
   const { vector, values } = fieldsOf(result);
   const numbers = decoded(Vector, vector ?? values ?? result, "vector");

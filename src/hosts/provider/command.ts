@@ -1,12 +1,13 @@
 /** `annals provider`. Each service loads only what it needs, because the host is timing the start. */
 import { AnnalsError } from "../../domain/errors.ts";
 import type { EmbeddingSpace } from "../../domain/ports/knowledge-runtime.ts";
+import { isSameModel } from "../../domain/wire/embedding.ts";
 import { printable } from "../../domain/wire/lines.ts";
 import type { ProvidedService } from "../cli/commands/provider.ts";
 import type { Io } from "../cli/io.ts";
 import { type GlobalFlags, settingsOf } from "../cli/settings.ts";
 import { serveEmbeddings, serveKnowledge, serveMemory } from "./index.ts";
-import { isSameModel, OnDeviceEmbeddings } from "./on-device.ts";
+import { OnDeviceEmbeddings } from "./on-device.ts";
 
 /** A host starts it in the workspace. The file beside this folder is the host's own. */
 const DEFAULT_STORE = ".agentpm-state/annals";
@@ -34,7 +35,7 @@ export async function provide(service: ProvidedService, flags: GlobalFlags, io: 
 
 async function queryEmbedder(embeddings: OnDeviceEmbeddings, wanted: EmbeddingSpace) {
   const space = await embeddings.space();
-  if (isSameModel(space, wanted)) return (text: string) => embeddings.embed({ ...space, text });
+  if (isSameModel(space, wanted)) return (text: string) => embeddings.embed({ text });
   throw new AnnalsError(
     "embedder_unavailable",
     `This provider embeds with ${space.model} (${space.dimensions} dimensions). Give --embedder the package's model.`,

@@ -1,7 +1,8 @@
 /** `annals/provider`: serves your own runtime to an AgentPM host, over `agentpm-service` version 1. */
+export { serveEmbeddings } from "./embeddings.ts";
 export { serveMemory } from "./memory.ts";
 export type { ServeOptions } from "./serve.ts";
-export { serveEmbeddings, serveKnowledge, serveModel } from "./services.ts";
+export { serveKnowledge, serveModel } from "./services.ts";
 
 // What a provider is written against.
 export { AnnalsError } from "../../domain/errors.ts";

@@ -31,15 +31,10 @@ export class OnDeviceEmbeddings implements EmbeddingProvider {
     return { embedding_spaces: [await this.space()] };
   }
 
-  async embed(request: EmbeddingSpace & { text: string }): Promise<number[]> {
-    const space = await this.space();
-    if (request.provider === space.provider && isSameModel(request, space))
-      return [...(await this.#vectorOf(request.text))];
-    throw new AnnalsError(
-      "invalid_input",
-      `This provider serves ${space.model}, with ${space.dimensions} dimensions and normalized. Ask for a space that it advertises.`,
-      { details: { wireCode: "embedding_space_mismatch" } },
-    );
+  /** There is one space, and callers check that it is the one they want. */
+  async embed({ text }: { text: string }): Promise<number[]> {
+    await this.space();
+    return [...(await this.#vectorOf(text))];
   }
 
   async close(): Promise<void> {
@@ -66,7 +61,3 @@ export class OnDeviceEmbeddings implements EmbeddingProvider {
     return (await this.#embedder!.embed([text], { purpose: "query", signal }))[0]!;
   }
 }
-
-/** Whoever ran the model, its vectors are the same. */
-export const isSameModel = (a: EmbeddingSpace, b: EmbeddingSpace): boolean =>
-  a.model === b.model && a.dimensions === b.dimensions && a.normalized === b.normalized;
