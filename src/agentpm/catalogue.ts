@@ -50,7 +50,11 @@ export class Catalogue<Package> {
   checkBound(name: string, phase: string | undefined): void {
     if (namesIn(this.reachedBy(phase)).includes(name)) return;
     const elsewhere = this.bindings.filter((binding) => binding.package === name);
-    throw notBound(`The ${this.#reader.kind} package ${quoted(name)}`, phase, elsewhere);
+    const what = `The ${this.#reader.kind} package ${quoted(name)}`;
+    if (elsewhere.length > 0) throw notBound(what, phase, elsewhere);
+    const known = namesIn(this.bindings).join(", ") || "none";
+    const message = `${what} is not bound in ${this.#layout.root}, which has ${known}.`;
+    throw new AnnalsError("not_bound", message);
   }
 
   /** A package is read once, so a runtime and its host never differ about it. */
@@ -85,12 +89,15 @@ export const reachedBy = (bindings: readonly Binding[], phase: string | undefine
 export const namesIn = (bindings: readonly Binding[]): string[] =>
   unique(bindings.map((binding) => binding.package));
 
+export const phasesIn = (bindings: readonly Binding[]): string[] =>
+  unique(bindings.flatMap(({ phase }) => phase ?? []));
+
 export function notBound(what: string, phase: string | undefined, elsewhere: readonly Binding[]) {
   const here = phase === undefined ? "globally" : `to the phase ${quoted(phase)}`;
-  const phases = unique(elsewhere.map((binding) => binding.phase));
+  const phases = phasesIn(elsewhere);
   const wayOut =
     phases.length > 0
       ? `It is bound to the phase ${phases.join(" and ")}.`
-      : "Check the name, and the bindings of agent.json.";
+      : "Add it to the bindings of agent.json.";
   return new AnnalsError("not_bound", `${what} is not bound ${here}. ${wayOut}`);
 }

@@ -4,8 +4,9 @@ import { messageOf } from "../domain/errors.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
 import type { RetrievalMode } from "../domain/ports/memory-runtime.ts";
 import { type Blueprint, operationOf, scopeKeysOf, spaceOf } from "../domain/records/blueprint.ts";
+import { quoted } from "../domain/text.ts";
 import { defined } from "../domain/values.ts";
-import { BUILT_IN, namesIn } from "./catalogue.ts";
+import { BUILT_IN, namesIn, phasesIn } from "./catalogue.ts";
 import type { Host } from "./host.ts";
 import { boundIn, type Served } from "./memory-packages.ts";
 import { missingKeys, usableModes, whyInoperable, whyUnresolved, whyUnusable } from "./support.ts";
@@ -29,7 +30,7 @@ export interface PackageReadiness extends Readiness {
 }
 
 export interface Preflight {
-  /** Whether every package, space and operation is ready. */
+  /** Whether something is bound, and every package, space and operation is ready. */
   ok: boolean;
   packages: PackageReadiness[];
   /** The scope keys that still need a value. */
@@ -60,10 +61,10 @@ export class PreflightCheck {
       ),
     );
     for (const kind of kinds) this.#warnOfIdleRoutes(kind);
-    if (packages.length === 0)
-      this.#warnings.push(`No package is bound in ${this.#host.layout.root}.`);
+    this.#warnOfEmptyReach();
+    const parts = packages.flatMap((one) => [one, ...one.spaces, ...one.operations]);
     return {
-      ok: packages.flatMap((one) => [one, ...one.spaces, ...one.operations]).every(isReady),
+      ok: parts.length > 0 && parts.every(isReady),
       packages,
       missingScopes: [...this.#missing.keys()]
         .toSorted()
@@ -137,6 +138,17 @@ export class PreflightCheck {
     for (const key of missingKeys(keys, this.#scopes))
       this.#missing.set(key, scopes[key]!.description);
     return whyUnresolved("It", keys, this.#scopes);
+  }
+
+  /** Only the agent's loop lists its phases, so one that binds nothing may still be real. */
+  #warnOfEmptyReach(): void {
+    const { root, bindings } = this.#host.layout;
+    const phases = phasesIn(bindings);
+    if (bindings.length === 0) this.#warnings.push(`No package is bound in ${root}.`);
+    else if (this.#phase !== undefined && !phases.includes(this.#phase)) {
+      const others = phases.length > 0 ? ` Phases with packages: ${phases.join(", ")}.` : "";
+      this.#warnings.push(`No package is bound to the phase ${quoted(this.#phase)}.${others}`);
+    }
   }
 
   /** A misspelt name would leave the package that was meant on the built-in runtime. */

@@ -45,5 +45,5 @@ export const missingKeys = (keys: readonly string[], scopes: ScopeKeys): string[
 export function whyUnresolved(what: string, keys: readonly string[], scopes: ScopeKeys) {
   const missing = missingKeys(keys, scopes);
   if (missing.length === 0) return undefined;
-  return `${what} needs a value for the scope ${missing.join(" and ")}. Give one with the other scopes.`;
+  return `${what} needs a value for the scope ${missing.join(" and ")}.`;
 }

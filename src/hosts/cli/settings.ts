@@ -53,14 +53,15 @@ export async function existingStore({ store, storeFile, isDefaultStore }: Settin
 }
 
 /** For commands that would mislead if they took a missing store for an empty one. */
-export async function requireStore({ store, storeFile }: Settings): Promise<void> {
-  if (storeFile === undefined || (await isMissing(storeFile))) throw noStoreAt(store);
+export async function requireStore({ store, storeFile }: Settings, advice?: string): Promise<void> {
+  if (storeFile === undefined || (await isMissing(storeFile))) throw noStoreAt(store, advice);
 }
 
-const noStoreAt = (store: string): Failure =>
-  new Failure("store_unavailable", `There is no store at ${store}.`, {
-    advice: ["Check --store or ANNALS_STORE. To start a store there, import, observe or remember."],
-  });
+const noStoreAt = (
+  store: string,
+  advice = "Check --store or ANNALS_STORE. To start a store there, import, observe or remember.",
+): Failure =>
+  new Failure("store_unavailable", `There is no store at ${store}.`, { advice: [advice] });
 
 /** Any other fault is left for the engine to explain. */
 const isMissing = (path: string): Promise<boolean> =>

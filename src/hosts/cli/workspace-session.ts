@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { type Layout, readWorkspace } from "../../adapters/agentpm/workspace/index.ts";
 import { checkOutsidePackages } from "../../adapters/agentpm/workspace/installed.ts";
 import { openWorkspace, type PackageMemory, type Workspace } from "../../agentpm.ts";
-import { loadInstalled, reachedBy } from "../../agentpm/catalogue.ts";
+import { loadInstalled, phasesIn, reachedBy } from "../../agentpm/catalogue.ts";
 import { BLUEPRINTS, boundIn } from "../../agentpm/memory-packages.ts";
 import type { Blueprint } from "../../domain/records/blueprint.ts";
 import type { ScopeKeys } from "../../index.ts";
@@ -18,6 +18,8 @@ export type WorkspaceAccess = "read" | "write" | "adopt";
 
 export interface WorkspaceSession {
   readonly workspace: Workspace;
+  /** Those that agent.json binds a Memory package to. */
+  readonly phases: readonly string[];
   boundSpaces(this: void, blueprint: Blueprint): string[];
   /** Resolves to its size. Neither the store nor a package can be written over. */
   writeFile(this: void, file: string, contents: AsyncIterable<Uint8Array>): Promise<number>;
@@ -45,7 +47,7 @@ export async function withWorkspaceSession(
     ...settingsOf({ ...flags, store: flags.store ?? layout.stateDir }, io.env),
     isDefaultStore: flags.store === undefined,
   };
-  if (access === "adopt") await requireStore(settings);
+  if (access === "adopt") await requireStore(settings, "Check --workspace or --store.");
 
   const workspace = await openWorkspace({
     root,
@@ -72,7 +74,8 @@ export async function withWorkspaceSession(
     throw misuse(`${name} needs to know whose records these are. Add ${wanted}.`);
   };
 
-  const reached = reachedBy(layout.bindings, phase).filter(({ kind }) => kind === "memory");
+  const bindings = layout.bindings.filter(({ kind }) => kind === "memory");
+  const reached = reachedBy(bindings, phase);
   const boundSpaces = (blueprint: Blueprint) => boundIn(reached, blueprint, "spaces");
   const writeFile: WorkspaceSession["writeFile"] = async (file, contents) => {
     await checkOutsidePackages(layout.root, resolve(file), file);
@@ -84,7 +87,7 @@ export async function withWorkspaceSession(
   io.signal.addEventListener("abort", interrupt);
   try {
     io.signal.throwIfAborted();
-    await work({ workspace, memory, boundSpaces, writeFile });
+    await work({ workspace, phases: phasesIn(bindings), memory, boundSpaces, writeFile });
   } finally {
     io.signal.removeEventListener("abort", interrupt);
     await workspace.close();

@@ -7,7 +7,7 @@ import { decodeJson, type FileRef, fileError } from "../files.ts";
 import type { FieldPath } from "../files/errors.ts";
 import { AnyObject, Count, Positive, Text, textThat } from "../files/manifest.ts";
 import { isSafeRelativePath } from "../files/paths.ts";
-import { NAME_PATTERN, readIfPresent, workspaceFile } from "./files.ts";
+import { isWithin, NAME_PATTERN, readIfPresent, workspaceFile } from "./files.ts";
 
 const { Array: List, Literal, Literals, Struct, optional } = Schema;
 
@@ -114,10 +114,21 @@ export type Implementation = typeof Implementation.Type;
 export async function readConfig(root: string, given?: string | JsonObject): Promise<Config> {
   if (typeof given === "object") return configOf(workspaceFile("config"), given);
   const file = workspaceFile(given === undefined ? resolve(root, CONFIG_NAME) : resolve(given));
+  if (given === undefined) await checkNotLinkedOut(root, file);
   const json = await readIfPresent(file.path);
   if (json !== undefined) return configOf(file, json);
   if (given === undefined) return { version: 1, file };
   throw fileError(file, [], "is missing. Check the path.");
+}
+
+/** A config starts programs, so one from outside the workspace has to be asked for by name. */
+async function checkNotLinkedOut(root: string, file: FileRef): Promise<void> {
+  if (await isWithin(root, file.path)) return;
+  throw fileError(
+    file,
+    [],
+    `leads out of ${root} through a link. Put the file itself there, or name it as the config.`,
+  );
 }
 
 function configOf(file: FileRef, json: unknown): Config {

@@ -46,7 +46,10 @@ async function impliedBindings(root: string, agent: Agent | undefined): Promise<
 /** Each version has its own records, so one is never guessed. */
 export async function locate({ root, agent, lock }: Layout, kind: Kind, name: string) {
   if (!NAME_PATTERN.test(name))
-    throw new AnnalsError("invalid_input", `${quoted(name)} is not a name such as @owner/name.`);
+    throw new AnnalsError(
+      "invalid_input",
+      `${quoted(name)} is not a name such as @owner/name, with no version.`,
+    );
   const refusal = (reason: string) => new AnnalsError("package_unavailable", reason);
   const wanted = agent?.dependencies[kind].find((dependency) => dependency.name === name)?.version;
   const fits = (version: string) =>

@@ -1,9 +1,9 @@
 /** Finds packages under .agentpm/, which is only ever read. */
-import { readdir, realpath } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
 import { AnnalsError } from "../../../domain/errors.ts";
 import type { Kind } from "./agent.ts";
-import { NAME_PATTERN } from "./files.ts";
+import { isWithin, NAME_PATTERN } from "./files.ts";
 
 const PACKAGES = ".agentpm";
 
@@ -29,16 +29,9 @@ export async function installedNames(root: string, kind: Kind): Promise<string[]
 export const installedVersions = async (root: string, kind: Kind, name: string) =>
   (await foldersIn(folderOf(root, kind, name))).filter((folder) => /^\d+\.\d+\.\d+/.test(folder));
 
-/** Follows the links in as much of the path as exists. */
-const realPathOf = (path: string): Promise<string> =>
-  realpath(path).catch(async () =>
-    dirname(path) === path ? path : join(await realPathOf(dirname(path)), basename(path)),
-  );
-
 export async function checkOutsidePackages(root: string, path: string, what: string) {
-  const [packages, real] = [await realPathOf(join(root, PACKAGES)), await realPathOf(path)];
-  const way = relative(packages, real);
-  if (isAbsolute(way) || way.split(sep)[0] === "..") return;
+  const packages = join(root, PACKAGES);
+  if (!(await isWithin(packages, path))) return;
   throw new AnnalsError(
     "invalid_input",
     `${what} is inside ${packages}, which an install may replace. Choose a place outside it.`,

@@ -57,7 +57,8 @@ function addPreflight(cli: Cli, group: Command): void {
       if (!cli.output.json) for (const warning of report.warnings) cli.output.warn(warning);
       if (report.ok) return;
       const wanted = report.missingScopes.map(({ key }) => `--scope ${key}=VALUE`).join(" ");
-      throw new Failure("package_unavailable", "Not everything is ready.", {
+      const problem = report.packages.length > 0 ? "Not everything is ready." : "Nothing is bound.";
+      throw new Failure("package_unavailable", problem, {
         advice: wanted ? [`Add ${wanted}.`] : [],
       });
     }),

@@ -111,7 +111,6 @@ function addRun(cli: Cli, group: Command): void {
   };
   const print = async (value: unknown, results: readonly OperationResult[]) => {
     await cli.output.result(value, () => operationLines(results));
-    if (results.length === 0) cli.output.note("Nothing was due.");
     const bad = results.find(({ status }) => status === "failed" || status === "unsupported");
     if (!bad) return;
     const code = bad.status === "failed" ? "operation_failed" : "unsupported";
@@ -124,9 +123,14 @@ function addRun(cli: Cli, group: Command): void {
     .action((name: string | undefined, operation: string | undefined, flags: Flags) => {
       if (flags.due ? name !== undefined : operation === undefined)
         throw misuse("Give a package and an operation, or else --due.");
-      return inWorkspace(cli, "write", flags, async ({ workspace, memory }) => {
+      return inWorkspace(cli, "write", flags, async ({ workspace, phases, memory }) => {
         if (name === undefined || operation === undefined) {
           const { operations } = await workspace.phase(flags.phase);
+          if (operations.length === 0) cli.output.note("Nothing was due.");
+          if (phases.length > 0 && !phases.includes(flags.phase ?? ""))
+            cli.output.warn(
+              `Only global bindings were checked. --phase reaches ${phases.join(", ")}.`,
+            );
           return print(operations, operations);
         }
         const { operationOf, scopeKeysOf } = await import("../../../domain/records/blueprint.ts");
