@@ -13,7 +13,9 @@ import { own, type Registry } from "./registry.ts";
 
 export interface Generation {
   readonly generate?: Generate | undefined;
-  /** Why the config's model cannot be used, if it cannot. This starts its process, if it has one. */
+  /** Why the config's model gave no `generate`. */
+  readonly whyNoGenerator?: string | undefined;
+  /** Why the model's provider is not ready, if it is not. This starts its process, if it has one. */
   obstacle(): Promise<string | undefined>;
 }
 
@@ -43,7 +45,10 @@ export function generationOf(
   try {
     return using(modelGenerator(vendorModel(configured)));
   } catch (error) {
-    return { obstacle: async () => `${file.path}: model cannot be used. ${messageOf(error)}` };
+    return {
+      ...using(),
+      whyNoGenerator: `${file.path}: model cannot be used. ${messageOf(error)}`,
+    };
   }
 }
 

@@ -47,6 +47,7 @@ export class Host {
     this.memory = new MemoryPackages(layout, this.#registry, this.local, {
       clock: this.clock,
       generate: this.generation.generate,
+      whyNoGenerator: this.generation.whyNoGenerator,
       replyMs: this.limits.replyMs,
       signal: this.#closing.signal,
     });

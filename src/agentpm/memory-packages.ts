@@ -26,7 +26,10 @@ export interface Served {
   readonly whyNotSemantic?: string | undefined;
 }
 
-type Operating = Pick<LifecycleOptions, "clock" | "generate" | "replyMs" | "signal">;
+type Operating = Pick<
+  LifecycleOptions,
+  "clock" | "generate" | "whyNoGenerator" | "replyMs" | "signal"
+>;
 
 export class MemoryPackages extends Catalogue<Blueprint> {
   readonly #connect: (route: string | undefined) => Promise<Served[]>;

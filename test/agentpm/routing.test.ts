@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import type { WorkspaceOptions } from "../../src/agentpm.ts";
 import { ALLOTMENT, ALMANAC, HANDBOOK, NOTEBOOK } from "./packages.ts";
 import { axes, joinTexts, opened, routing, stubProcess, workspaceWith } from "./workspaces.ts";
@@ -8,6 +10,8 @@ import { axes, joinTexts, opened, routing, stubProcess, workspaceWith } from "./
 const FROST = "knowledge/docs/frost.md";
 const NOTE = { content: { text: "Lift the stones" } };
 const because = (words: string) => ({ ready: false, reason: expect.stringContaining(words) });
+
+afterEach(() => void vi.unstubAllEnvs());
 
 async function hosting(packages: Parameters<typeof workspaceWith>[0], options: WorkspaceOptions) {
   const root = await workspaceWith(packages);
@@ -160,7 +164,6 @@ describe("knowledge", () => {
 
   it("goes to a process, which gets only the variables that are named", async () => {
     vi.stubEnv("GARDEN_NAMED", "1").stubEnv("GARDEN_UNNAMED", "1");
-    onTestFinished(() => void vi.unstubAllEnvs());
     const entry = stubProcess("sound", { env: ["GARDEN_NAMED"] });
     const config = routing("knowledge", HANDBOOK.name, entry);
     const { root, phase } = await hosting([HANDBOOK], { config });
@@ -257,9 +260,14 @@ describe("generated content", () => {
     const { phase, report } = await hosting([ALLOTMENT], { store: ":memory:", ...options });
     const memory = phase.memory(ALLOTMENT.name);
     await memory.write("visits", NOTE);
-    const { status } = await memory.run("plan_tasks");
+    const { status, reason: outcome } = await memory.run("plan_tasks");
     const texts = (await memory.read("tasks")).records.map(({ content }) => Object(content).text);
-    return { status, texts, ...report[0]!.operations.find(({ name }) => name === "plan_tasks") };
+    return {
+      status,
+      outcome,
+      texts,
+      ...report[0]!.operations.find(({ name }) => name === "plan_tasks"),
+    };
   }
 
   it.each([
@@ -275,6 +283,23 @@ describe("generated content", () => {
     });
   });
 
+  it("comes from the server that the config names, which gets no vendor's key", async () => {
+    vi.stubEnv("OPENAI_API_KEY", "only-for-openai");
+    const headers: unknown[] = [];
+    const server = createServer((request, response) => {
+      headers.push(request.headers);
+      const choice = { finish_reason: "stop", message: { content: '{"text":"From the server"}' } };
+      response.setHeader("content-type", "application/json");
+      response.end(JSON.stringify({ choices: [choice] }));
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close());
+    const options = { base_url: `http://127.0.0.1:${Object(server.address()).port}/v1` };
+    const served = { version: 1, model: { provider: "openai", model: "any", options } };
+    expect((await planned({ config: served })).texts).toEqual(["From the server"]);
+    expect(JSON.stringify(headers)).not.toContain("only-for-openai");
+  });
+
   it.each([
     ["Configure a model", {}],
     ["Configure a model", { config: launching, model: false as const }],
@@ -283,6 +308,7 @@ describe("generated content", () => {
     expect(await planned(options)).toMatchObject({
       ...because(words),
       status: "unsupported",
+      outcome: expect.stringContaining(words),
       texts: [],
     });
   });

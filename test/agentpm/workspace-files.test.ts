@@ -37,6 +37,14 @@ describe("a broken file", () => {
     ["agent.lock", "lockfile_version", {}],
     [
       "agent.lock",
+      'packages["memory:@a/b@1.0.0"]',
+      {
+        lockfile_version: 3,
+        packages: { "memory:@a/b@1.0.0": { kind: "Memory", name: "@a/b", version: "1.0.0" } },
+      },
+    ],
+    [
+      "agent.lock",
       "packages.a.version",
       { lockfile_version: 3, packages: { a: { kind: "memory", name: "a", version: ".." } } },
     ],

@@ -20,6 +20,8 @@ export type { OperationResult } from "../../domain/lifecycle/result.ts";
 export interface LifecycleOptions extends Surroundings {
   readonly blueprint: Blueprint;
   readonly generate?: Generate | undefined;
+  /** Given when a model is configured, but cannot be used. */
+  readonly whyNoGenerator?: string | undefined;
   /** How often content that breaks its contract is asked for again. */
   readonly maxRepairs: number;
   /** How long each call of `generate` may take. */
@@ -46,8 +48,9 @@ export class Lifecycle {
   }
 
   whyUnsupported(operation: string): string | undefined {
-    const { blueprint, descriptor, generate } = this.#options;
-    return whyUnsupported(operationOf(blueprint, operation), descriptor, generate !== undefined);
+    const { blueprint, descriptor, generate, whyNoGenerator } = this.#options;
+    const declared = operationOf(blueprint, operation);
+    return whyUnsupported(declared, descriptor, generate !== undefined, whyNoGenerator);
   }
 
   /** Relieves the space if it is full, writes, and runs what the write sets off. */

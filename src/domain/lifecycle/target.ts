@@ -29,6 +29,7 @@ export function whyUnsupported(
   { type }: Operation,
   descriptor: MemoryDescriptor,
   canGenerate: boolean,
+  whyNoGenerator = "Configure a model, or give a generate function.",
 ): string | undefined {
   const lacking = (["durable_trigger_state", "atomic_batches"] as const).filter(
     (capability) => !descriptor[capability],
@@ -36,5 +37,5 @@ export function whyUnsupported(
   if (lacking.length > 0)
     return `The runtime lacks ${lacking.join(" and ")}, which operations need. Route the package to another runtime.`;
   if (type === "delete" || canGenerate) return undefined;
-  return `A ${type} operation writes new content. Configure a model, or give a generate function.`;
+  return `A ${type} operation writes new content. ${whyNoGenerator}`;
 }

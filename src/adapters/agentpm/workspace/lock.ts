@@ -1,7 +1,8 @@
 /** Which versions agent.lock pins. */
 import { join } from "node:path";
 import * as Schema from "effect/Schema";
-import { decodeJson } from "../files.ts";
+import { quoted } from "../../../domain/text.ts";
+import { decodeJson, fileError } from "../files.ts";
 import { Version } from "../files/manifest.ts";
 import type { Kind } from "./agent.ts";
 import { readIfPresent, workspaceFile } from "./files.ts";
@@ -27,7 +28,15 @@ export async function readLock(root: string): Promise<Lock | undefined> {
   const file = workspaceFile(join(root, "agent.lock"));
   const json = await readIfPresent(file.path);
   if (json === undefined) return undefined;
-  return decodeJson(file, json, LockFile, { unknownFields: "ignore" });
+  const lock = decodeJson(file, json, LockFile, { unknownFields: "ignore" });
+  // An entry that is not found by its kind and name would silently pin nothing.
+  for (const [key, { kind, name, version }] of Object.entries(lock.packages ?? {})) {
+    const described = `${kind}:${name}@${version}`;
+    if (!/^(memory|knowledge):/.test(key) || key === described) continue;
+    const problem = `describes ${quoted(described)}, unlike its key. Run "agentpm install".`;
+    throw fileError(file, ["packages", key], problem);
+  }
+  return lock;
 }
 
 /** Other agents in the lock may use other versions, so the workspace's own agent has the first word. */
