@@ -7,7 +7,8 @@ import { modelSource } from "../../src/adapters/embedders/files/model-source.ts"
 import { run } from "../../src/hosts/cli/run.ts";
 import { ALMANAC, HANDBOOK, install, NOTEBOOK } from "../agentpm/packages.ts";
 import { axisOf, toyModel, writeModel } from "../embedders/toy-model.ts";
-import { annalsProvider, converse, NOW, scratchFolder } from "./support.ts";
+import { bundleCli } from "./bundled-cli.ts";
+import { converse, NOW, scratchFolder } from "./support.ts";
 
 const provider = (service: string, ...flags: string[]) =>
   converse(service, ({ input, output, log }) =>
@@ -53,7 +54,7 @@ describe("annals provider memory", () => {
     const { ready, capabilities } = await host.initialize({ spaces: [await bound()] });
     expect(ready).toBe(true);
     expect(capabilities.retrieval_modes).toEqual(["key", "filter", "chronological", "full_text"]);
-    expect(host.log.text).toContain("Semantic reads are not offered");
+    expect(host.logged()).toContain("Semantic reads are not offered");
   });
 
   it.each([
@@ -85,9 +86,10 @@ describe("annals provider memory", () => {
       { ...writing, id: "2", payload: { request: { ...write, content: {} } } },
       { ...writing, id: "3", payload: { request: write } },
     ].map((frame) => `${JSON.stringify(frame)}\n`);
-    const { command, args } = annalsProvider("memory", "--embedder", (await toy()).folder);
+    const main = await bundleCli(await scratchFolder());
+    const args = [main, "provider", "memory", "--embedder", (await toy()).folder];
     const options = { cwd, env: {}, input: input.join(""), timeout: 100_000 };
-    const { status, stdout } = spawnSync(command, args, options);
+    const { status, stdout } = spawnSync(process.execPath, args, options);
     expect(status).toBe(0);
     expect(JSON.parse(`[${String(stdout).trimEnd().replaceAll("\n", ",")}]`)).toMatchObject([
       {

@@ -8,7 +8,8 @@ import { ownMemory } from "../../src/hosts/provider/own-memory.ts";
 import { memoryStore } from "../../src/index.ts";
 import { memoryConformance, strictMemory } from "../../src/testing/index.ts";
 import { toyModel, writeModel } from "../embedders/toy-model.ts";
-import { annalsProvider, inProject, launchOf } from "./support.ts";
+import { bundleCli } from "./bundled-cli.ts";
+import { inProject, launchOf } from "./support.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "annals-providers-"));
 const model = join(folder, "model");
@@ -39,12 +40,16 @@ function keptOpen(open) {
 }
 
 const store = memoryStore();
-const served = annalsProvider("memory", "--store", join(folder, "served"), "--embedder", model);
+const flags = ["--store", join(folder, "served"), "--embedder", model];
+const served = {
+  command: process.execPath,
+  args: [await bundleCli(folder), "provider", "memory", ...flags],
+  startupTimeoutMs: 100_000,
+};
 
 describe.each([
   ["in process, on the in-memory store", () => builtIn(store)],
-  ["in process, on SQLite", () => builtIn(join(folder, "sqlite"))],
-  ["as `annals provider memory`, under the strict host", () => strictMemory(served)],
+  ["as `annals provider memory` on SQLite, under the strict host", () => strictMemory(served)],
 ])("the built-in runtime %s", (_, open) => {
   for (const { name, run } of memoryConformance(keptOpen(open), { folder }))
     it(name, () => expect(run()).resolves.toEqual({}));

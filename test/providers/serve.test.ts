@@ -7,7 +7,7 @@ import {
   serveEmbeddings,
   serveMemory,
 } from "../../src/hosts/provider/index.ts";
-import { converse, COUNT, DESCRIPTOR, ID, NOW, typescript } from "./support.ts";
+import { converse, COUNT, DESCRIPTOR, ID, inProject, NOW } from "./support.ts";
 
 const packages = [{ package: ID.package, version: "1.0.0", ready: true }];
 
@@ -35,7 +35,7 @@ describe("serveMemory", () => {
   it("is not ready when its runtime cannot start, and says why", async () => {
     const host = memory({ initialize: () => Promise.reject(new Error("No database.")) });
     expect(await host.initialize()).toMatchObject({ ready: false, reason: "No database." });
-    expect(host.log.text).toContain("No database.");
+    expect(host.logged()).toContain("No database.");
     expect(await host.request("count", { request: COUNT })).toMatchObject({ ok: false });
   });
 
@@ -83,7 +83,7 @@ describe("serveMemory", () => {
         kind: "error",
         error: { code: "invalid_frame" },
       });
-    expect(host.log.text).toContain("it is not JSON");
+    expect(host.logged()).toContain("it is not JSON");
   });
 
   it("reads a frame that is split inside a character", async () => {
@@ -177,8 +177,8 @@ it("keeps stdout for frames, and exits 0 at the end of its input with a timer st
   ].map((frame) => JSON.stringify(frame));
   const { status, stdout, stderr } = spawnSync(
     process.execPath,
-    typescript("test/providers/own.ts", "model"),
-    { input: input.join("\n"), encoding: "utf8", timeout: 100_000 },
+    ["--import", "tsx", "test/providers/own.ts"],
+    { cwd: inProject("."), input: input.join("\n"), encoding: "utf8", timeout: 100_000 },
   );
   expect({ status, stderr }).toEqual({ status: 0, stderr: "thinking\nclosed\n" });
   expect(JSON.parse(`[${stdout.trimEnd().replaceAll("\n", ",")}]`)).toMatchObject([

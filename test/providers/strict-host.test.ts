@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { StrictHost, strictMemory } from "../../src/testing/index.ts";
+import { StrictHost } from "../../src/testing/strict-host.ts";
+import { strictMemory } from "../../src/testing/strict-host/memory.ts";
 import { closing, COUNT, isRunning, unruly } from "./support.ts";
 
 async function strict(settings = {}, ...handshakes: string[]) {

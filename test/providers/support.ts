@@ -1,25 +1,20 @@
+// Apart from test/cli/support.ts, which loads the whole engine.
 import { readFileSync, writeFileSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PassThrough } from "node:stream";
 import { createInterface } from "node:readline";
+import { PassThrough } from "node:stream";
+import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
-import { Capture, inProject, scratchFolder } from "../cli/support.ts";
 
-export { inProject, scratchFolder };
+export const inProject = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-/** Node's arguments for a TypeScript program, from any working folder. */
-export const typescript = (path: string, ...args: string[]) => [
-  "--import",
-  inProject("node_modules/tsx/dist/loader.mjs"),
-  inProject(path),
-  ...args,
-];
-
-export const annalsProvider = (...args: string[]) => ({
-  command: process.execPath,
-  args: typescript("src/hosts/cli/main.ts", "provider", ...args),
-  startupTimeoutMs: 100_000,
-});
+export async function scratchFolder() {
+  const folder = await mkdtemp(join(tmpdir(), "annals-providers-"));
+  onTestFinished(() => rm(folder, { recursive: true, force: true }));
+  return folder;
+}
 
 export const launchOf = (command: string, args: string[], more = {}) => ({
   registryId: "mine",
@@ -54,7 +49,9 @@ export const DESCRIPTOR = {
 
 /** A host's end of a provider that runs in this process. */
 export function converse(service: string, serve: (streams) => Promise<unknown>) {
-  const [input, output, log] = [new PassThrough(), new PassThrough(), new Capture()];
+  const [input, output, log] = [new PassThrough(), new PassThrough(), new PassThrough()];
+  let logged = "";
+  log.on("data", (text) => (logged += text));
   const served = serve({ input, output, log });
   const lines = createInterface({ input: output })[Symbol.asyncIterator]();
   const end = () => (input.end(), served);
@@ -68,7 +65,7 @@ export function converse(service: string, serve: (streams) => Promise<unknown>) 
   };
   return {
     input,
-    log,
+    logged: () => logged,
     end,
     frame,
     async initialize(roleData = {}) {
