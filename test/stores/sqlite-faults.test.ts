@@ -175,7 +175,7 @@ describe("a full disk", () => {
     const opening = vi.spyOn(Database, "open");
     onTestFinished(() => opening.mockRestore());
     const { annals, ana } = await open(folder);
-    const database = await opening.mock.results[0].value;
+    const database = await opening.mock.results.at(-1).value;
     database.exec("PRAGMA max_page_count = 1");
 
     const long = `Long ${"story ".repeat(2500)}`.trim();
