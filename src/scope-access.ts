@@ -13,6 +13,7 @@ import type { Platform } from "./platform.ts";
 import type { Archive } from "./projections/archive/index.ts";
 import { assertTrusted } from "./projections/audit/quarantine.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
+import { Pace } from "./projections/pace.ts";
 import { recall, type Recalled, type Search } from "./projections/recall/recall.ts";
 import type { Coverage, ScopeProjections } from "./projections/scope-projections.ts";
 
@@ -100,13 +101,14 @@ export class ScopeAccess {
     return read(runtime.projections(this.stream).archive, this.now).catch(rethrow);
   }
 
-  async search(search: Omit<Search, "now" | "isHurried">): Promise<Recalled> {
+  async search(search: Omit<Search, "now" | "isHurried" | "pace">): Promise<Recalled> {
     await assertTrusted(this.host.runtime.services.store, this.stream);
     checkMetadata(search.filter?.metadata, this.host.limits);
     const { now } = this;
-    const { isHurried } = this.host.runtime;
+    const { isHurried, services } = this.host.runtime;
+    const pace = services.answersEarly ? new Pace(services.breathe) : undefined;
     return this.#covered((projections) =>
-      recall(this.#log, this.stream, projections, { ...search, now, isHurried }),
+      recall(this.#log, this.stream, projections, { ...search, now, isHurried, pace }),
     );
   }
 

@@ -2,7 +2,7 @@ import { describe, expect, it, vi } from "vitest";
 import { streamOf } from "../../src/domain/keys.ts";
 import { memoryStore } from "../../src/index.ts";
 import { ARCHIVE, Archive, archiveFormat } from "../../src/projections/archive/index.ts";
-import { Pace } from "../../src/projections/archive/pace.ts";
+import { Pace } from "../../src/projections/pace.ts";
 import { open, refusal, user } from "../api/support.ts";
 import { append, archiveOf, catchUp, damage, expectAnswersOfLog, newId } from "./support.ts";
 import { overwrite, partsOf } from "./support.ts";

@@ -14,7 +14,7 @@ import { SegmentSet } from "../segments/segment-set.ts";
 import type { Entry } from "./entry.ts";
 import { entitiesOf, listOf } from "./listings.ts";
 import { RegisterLoader } from "./loader.ts";
-import { Pace } from "./pace.ts";
+import { Pace } from "../pace.ts";
 import type { Register } from "./register.ts";
 import { archiveFormat, type ArchiveSegment, buildArchiveSegment } from "./segment.ts";
 import { ARCHIVE_PAGE, archivedPartOf, holdsArchived } from "./source.ts";

@@ -4,7 +4,7 @@ import { DEFAULT_PAGE_SIZE, type Page, seqOfCursor } from "../browse/page.ts";
 import type { Entity, ListOptions } from "../browse/reader.ts";
 import type { Entry } from "./entry.ts";
 import { labelMatcher } from "./outline.ts";
-import type { Pace } from "./pace.ts";
+import type { Pace } from "../pace.ts";
 import type { Register } from "./register.ts";
 
 const COST = { match: 0.2, count: 0.5 };

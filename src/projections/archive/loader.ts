@@ -3,7 +3,7 @@ import type { Head } from "../../domain/head.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
 import type { Checkpoint, Stretch } from "../checkpoint.ts";
 import type { SegmentSet } from "../segments/segment-set.ts";
-import type { Pace } from "./pace.ts";
+import type { Pace } from "../pace.ts";
 import { Register } from "./register.ts";
 import { type ArchiveSegment, buildArchiveSegment } from "./segment.ts";
 import { newestArchived } from "./source.ts";

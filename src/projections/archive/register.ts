@@ -3,7 +3,7 @@ import { Ledger } from "../../domain/ledger.ts";
 import { Memories } from "../../domain/memory.ts";
 import { Entry, standingOf } from "./entry.ts";
 import { refsNamedBy } from "./outline.ts";
-import type { Pace } from "./pace.ts";
+import type { Pace } from "../pace.ts";
 import { type ArchiveSegment, hashOfRef } from "./segment.ts";
 
 const COST = { entry: 3, outline: 8, standing: 40 };

@@ -4,7 +4,7 @@ import { DAY_MS, endOf, isoOf, type Period, periodOf } from "../../domain/time.t
 import { badCursor, DEFAULT_PAGE_SIZE, type Page, type Paging } from "../browse/page.ts";
 import { ALL_TIME, type Entry } from "./entry.ts";
 import { labelMatcher } from "./outline.ts";
-import type { Pace } from "./pace.ts";
+import type { Pace } from "../pace.ts";
 
 export interface TimelineOptions extends Paging {
   /** Only what was true at some time in this period. Without it, all that is or was true. */

@@ -1,3 +1,4 @@
+import type { Pace } from "../pace.ts";
 import type { Catalog } from "./catalog.ts";
 import type { LexicalSnapshot } from "./index.ts";
 import { type Postings, postingsOf } from "./segment.ts";
@@ -6,6 +7,8 @@ const K1 = 1.2;
 const B = 0.6;
 /** A window is a turn with this many on either side. */
 const REACH = 2;
+/** Of one posting or one window, in the units of `Pace`. */
+const COST = 0.2;
 
 export interface WeightedTerm {
   readonly term: string;
@@ -53,10 +56,11 @@ const idf = (all: number, holding: number): number =>
 const saturate = (count: number, relativeLength: number): number =>
   (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 
-export function scoreTerms(
+export async function scoreTerms(
   snapshot: LexicalSnapshot,
   terms: readonly WeightedTerm[],
-): LexicalScores {
+  pace?: Pace,
+): Promise<LexicalScores> {
   const { catalog } = snapshot;
   const { lengths, previous, next, conversationLengths } = catalog;
   const [slots, conversationSlots] = [lengths.length, conversationLengths.length];
@@ -83,6 +87,7 @@ export function scoreTerms(
         }
         if (catalog.conversations[seq]) inConversation.add(catalog.conversations[seq], count);
       }
+      if (pace?.isDueAfter(COST * seqs.length)) await pace.breathe();
     }
 
     const windowWeight = weight * idf(catalog.rows, inWindow.touched.length);
@@ -95,6 +100,7 @@ export function scoreTerms(
       const length = conversationLengths[slot]! / meanConversation;
       conversations.add(slot, conversationWeight * saturate(inConversation.values[slot]!, length));
     }
+    if (pace?.isDueAfter(COST * inWindow.touched.length)) await pace.breathe();
     inWindow.clear();
     inConversation.clear();
   }

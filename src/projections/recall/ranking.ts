@@ -4,6 +4,7 @@ import { type LexicalScores, holdingAll, postingsIn, scoreTerms } from "../lexic
 import type { Catalog } from "../lexical/catalog.ts";
 import { speakerTerm } from "../lexical/facets.ts";
 import type { LexicalSnapshot } from "../lexical/index.ts";
+import type { Pace } from "../pace.ts";
 import { ROW } from "../segments/segment.ts";
 import { CUE } from "../text/cues.ts";
 import type { Similarities } from "../vector/matrix.ts";
@@ -45,6 +46,13 @@ export interface Candidate {
   readonly score: number;
 }
 
+interface Evidence {
+  /** The query's terms that name a speaker. */
+  readonly names: readonly string[];
+  readonly words: LexicalScores;
+  readonly similarities: Similarities | undefined;
+}
+
 export class Ranking {
   readonly #query: Query;
   readonly #catalog: Catalog;
@@ -53,15 +61,29 @@ export class Ranking {
   readonly #isByNamedSpeaker: (seq: number) => boolean;
   readonly #top: { row: number; window: number; conversation: number; cosine: number };
 
-  constructor(query: Query, snapshot: LexicalSnapshot, similarities: Similarities | undefined) {
+  static async of(
+    query: Query,
+    snapshot: LexicalSnapshot,
+    similarities: Similarities | undefined,
+    pace?: Pace,
+  ): Promise<Ranking> {
     const names = query.terms.filter((term) => postingsIn(snapshot, speakerTerm(term)).length > 0);
     const weighted = query.terms.map((term) => ({
       term,
       weight: names.includes(term) ? SPEAKER_NAME_WEIGHT : 1,
     }));
+    const words = await scoreTerms(snapshot, weighted, pace);
+    return new Ranking(query, snapshot, { names, words, similarities });
+  }
+
+  private constructor(
+    query: Query,
+    snapshot: LexicalSnapshot,
+    { names, words, similarities }: Evidence,
+  ) {
     this.#query = query;
     this.#catalog = snapshot.catalog;
-    this.#words = scoreTerms(snapshot, weighted);
+    this.#words = words;
     this.#cosines = similarities?.cosines ?? new Float32Array(0);
     // Naming two speakers singles out neither, and no row holds both names.
     this.#isByNamedSpeaker = names.length

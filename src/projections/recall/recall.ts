@@ -8,6 +8,7 @@ import { holdingAll } from "../lexical/bm25.ts";
 import { facetsOf } from "../lexical/facets.ts";
 import type { LexicalSnapshot } from "../lexical/index.ts";
 import { LogView } from "../log-view.ts";
+import type { Pace } from "../pace.ts";
 import type { Coverage, Hindrance, ScopeProjections } from "../scope-projections.ts";
 import { ROW } from "../segments/segment.ts";
 import type { Similarities } from "../vector/matrix.ts";
@@ -42,6 +43,8 @@ export interface Search {
   readonly isTurn?: boolean;
   /** It answers from what is loaded if that will do, and says so in its coverage. */
   readonly isHurried?: boolean;
+  /** On a page, which has to draw while common words are scored. */
+  readonly pace?: Pace | undefined;
 }
 
 export async function recall(
@@ -57,7 +60,7 @@ export async function recall(
   const { similarities, whyNone } = await meaningOf(query, projections, search);
   const newest = search.isHurried ? await projections.lexical.newestBatch(query.terms) : undefined;
   const snapshot = newest ?? (await projections.lexical.snapshot());
-  const ranking = new Ranking(query, snapshot, similarities);
+  const ranking = await Ranking.of(query, snapshot, similarities, search.pace);
   // Opened last, so that a correction which landed while the query was embedded is honoured.
   const view = await LogView.open(log, stream, { knownAt });
   const conditions: Conditions = {

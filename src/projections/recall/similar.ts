@@ -32,7 +32,7 @@ export async function similarMemories(
   const similarities = like === undefined ? undefined : await vectors?.searchLike(like);
   const snapshot = await memoryWords.snapshot(view.head);
   const { kinds } = snapshot.catalog;
-  const ranking = new Ranking(queryOfWords(text), snapshot, similarities);
+  const ranking = await Ranking.of(queryOfWords(text), snapshot, similarities);
 
   const seen = new Set<number>();
   const isUnseen = (seq: number) =>
