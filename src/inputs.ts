@@ -129,7 +129,7 @@ export const INPUTS = {
   open: Struct({
     store: optional(
       satisfying<string | Store>(
-        'a folder, ":memory:" or a store adapter',
+        'a folder, an address, ":memory:" or a store adapter',
         (value) =>
           (Predicate.isString(value) && value.trim() !== "") ||
           has(value, "log", Predicate.isObject),
@@ -152,6 +152,7 @@ export const INPUTS = {
     summariser: step<Summariser>("profile", "conversation"),
     spokenErasure: optional(Flag),
     recentEvents: optional(Count),
+    onRisk: callback<OpenOptions["onRisk"]>(),
     onDownload: callback<OpenOptions["onDownload"]>(),
     clock: optional(
       satisfying<Clock>("{ now(): Date }", (value) => has(value, "now", Predicate.isFunction)),

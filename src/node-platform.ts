@@ -7,8 +7,10 @@ import { nodeSpool } from "./adapters/backups/node-spool.ts";
 import { DEFAULT_MODEL, onDeviceEmbedder } from "./adapters/embedders/on-device.ts";
 import { onDeviceExtractor } from "./adapters/extractors/on-device/index.ts";
 import { onDeviceJudge } from "./adapters/judges/on-device/index.ts";
+import { serverKindOf } from "./adapters/servers/address.ts";
 import { openSqliteStore } from "./adapters/stores/sqlite/index.ts";
 import { onDeviceSummariser } from "./adapters/summarisers/on-device.ts";
+import type { Store } from "./domain/ports/store.ts";
 import { defined } from "./domain/values.ts";
 import { type Platform, schemeOf, unknownStore } from "./platform.ts";
 
@@ -17,11 +19,20 @@ const KEEPS_ALIVE_MS = 1000;
 
 export const defaultStoreFolder = (): string => envPaths("annals", { suffix: "" }).data;
 
+async function storeAt(location: string): Promise<Store> {
+  const scheme = schemeOf(location)?.toLowerCase();
+  if (scheme === undefined) return openSqliteStore(location);
+  if (scheme === "pglite") {
+    const { openPgliteStore } = await import("./adapters/stores/postgres/pglite.ts");
+    return openPgliteStore(location.slice("pglite://".length));
+  }
+  if (serverKindOf(location)) return (await import("./servers.ts")).serverStore(location);
+  throw unknownStore(scheme, "a folder, a postgres://, pglite:// or redis:// address");
+}
+
 export const platform: Platform = {
   async openStore(location = defaultStoreFolder()) {
-    const scheme = schemeOf(location);
-    if (scheme !== undefined) throw unknownStore(scheme, "a folder");
-    return { store: await openSqliteStore(location) };
+    return { store: await storeAt(location) };
   },
 
   embedder: (model = DEFAULT_MODEL, onDownload) => onDeviceEmbedder(defined({ model, onDownload })),

@@ -1,5 +1,6 @@
 import { bytesToHex } from "@noble/hashes/utils.js";
 import type { Resources } from "./actors/engine.ts";
+import { leasing } from "./actors/leasing.ts";
 import { startRecent } from "./actors/recent/index.ts";
 import { Runtime, type Timers } from "./actors/runtime.ts";
 import { TabLeadership } from "./actors/tabs/leadership.ts";
@@ -60,6 +61,7 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
         encoder,
         leadership,
         recent,
+        exclusively: store.leases && leasing(store.leases, limits.leaseMs, platform.timers, newId),
         answersEarly: platform.answersEarly,
         learning: learningFrom(options, steps, limits),
         clock,
@@ -78,7 +80,14 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
   };
 
   const runtime = await Runtime.start(acquire, timers);
-  await adoptIfNew(runtime);
+  try {
+    await adoptIfNew(runtime);
+    for (const risk of (await runtime.services.store.risks?.()) ?? [])
+      (options.onRisk ?? warn)(risk);
+  } catch (cause) {
+    await runtime.close().catch(() => undefined);
+    rethrow(cause);
+  }
   const { encoder, learning } = runtime.services;
   leadership?.start(
     [encoder?.space, learning.extractor?.id, learning.judge?.id, learning.summariser?.id].join(),
@@ -89,14 +98,11 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
 /** A file that the AgentPM Harness wrote has records and no log. */
 async function adoptIfNew(runtime: Runtime): Promise<void> {
   const tables = runtime.services.store.recordTables;
-  try {
-    if (tables && (await tables.pending()))
-      await (await import("./actors/records/adopt.ts")).layGroundwork(runtime, tables);
-  } catch (cause) {
-    await runtime.close().catch(() => undefined);
-    rethrow(cause);
-  }
+  if (tables && (await tables.pending()))
+    await (await import("./actors/records/adopt.ts")).layGroundwork(runtime, tables);
 }
+
+const warn = (risk: string): void => console.warn(`Annals: ${risk}`);
 
 async function storeOf(platform: Platform, choice: OpenOptions["store"]): Promise<OpenStore> {
   if (typeof choice === "object") return { store: choice };

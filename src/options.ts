@@ -16,8 +16,8 @@ type Optional<T> = { readonly [K in keyof T]?: T[K] | undefined };
 
 export type OpenOptions = Optional<{
   /**
-   * A folder, `"idb://name"` in a browser, `":memory:"` or an adapter. The default is the user's
-   * data directory, or `"idb://annals"`.
+   * A folder; a `postgres://`, `pglite://` or `redis://` address; `"idb://name"` in a browser;
+   * `":memory:"`; or an adapter. The default is the user's data directory, or `"idb://annals"`.
    */
   store: string | Store;
   /** A model's name or folder, your own embedder, or `false` to recall by words alone. */
@@ -36,6 +36,8 @@ export type OpenOptions = Optional<{
   spokenErasure: boolean;
   /** In a browser, how many of the newest events the SQL database holds. The default is 5,000. */
   recentEvents: number;
+  /** Told at open of each server setting that could lose data. The default is `console.warn`. Throw to refuse. */
+  onRisk: (risk: string) => void;
   clock: Clock;
   limits: Optional<Limits>;
 }>;

@@ -9,7 +9,7 @@ import {
 import { type AnnalsError, closed, toAnnalsError } from "../domain/errors.ts";
 import { type ScopeActor, scopeMachine } from "./scope.ts";
 import { isOnDuty, type Services } from "./services.ts";
-import { flush, isCaughtUp, isResting, sweep, writesEnded } from "./upkeep.ts";
+import { isCaughtUp, isResting, takeUpWork, writesEnded } from "./upkeep.ts";
 
 /** Beyond this, the scope that was loaded first makes way. Its unfinished work stays due. */
 const MAX_LOADED_SCOPES = 128;
@@ -46,6 +46,9 @@ type EngineEvent =
 
 const servicesOf = ({ resources }: Context): Services => resources!.services;
 
+/** Then another node may die at any time, and leave work. */
+const isShared = (context: Context): boolean => servicesOf(context).store.leases !== undefined;
+
 /** Opens the store, supervises a scope actor for each stream in use, and closes everything. */
 export const engineMachine = setup({
   types: { input: {} as Input, context: {} as Context, events: {} as EngineEvent },
@@ -54,7 +57,7 @@ export const engineMachine = setup({
     acquire: fromPromise<Resources, Context>(({ input }) => input.acquire()),
     migrate: fromPromise<void, Context>(({ input }) => servicesOf(input).store.migrate()),
     sweep: fromPromise<void, { services: Services; engine: Supervisor }>(({ input, signal }) =>
-      sweep(input.services, (stream) => flush(scopeIn(input.engine, stream)), signal),
+      takeUpWork(input.services, (stream) => scopeIn(input.engine, stream), signal),
     ),
     watchTabs: fromCallback<EngineEvent, { services: Services; engine: Supervisor }>(({ input }) =>
       watchTabs(input.services, input.engine),
@@ -86,6 +89,10 @@ export const engineMachine = setup({
       }
       enqueue.assign({ scopes });
     }),
+  },
+  delays: {
+    resweepDelayMs: ({ context }) =>
+      isShared(context) ? servicesOf(context).learning.limits.leaseMs : RESWEEP_DELAY_MS,
   },
 }).createMachine({
   id: "engine",
@@ -174,8 +181,11 @@ export const engineMachine = setup({
         },
         swept: {
           after: {
-            [RESWEEP_DELAY_MS]: [
-              { guard: ({ context }) => context.hasWorkLeft, target: "sweeping" },
+            resweepDelayMs: [
+              {
+                guard: ({ context }) => context.hasWorkLeft || isShared(context),
+                target: "sweeping",
+              },
               { target: "swept", reenter: true },
             ],
           },

@@ -4,6 +4,7 @@ import type { JobKind } from "../domain/learning/jobs.ts";
 import type { Limits } from "../domain/limits.ts";
 import type { Clock } from "../domain/ports/clock.ts";
 import type { Extractor, Judge, Summariser } from "../domain/ports/learning.ts";
+import type { Exclusively } from "../domain/ports/leases.ts";
 import type { Recent } from "../domain/ports/recent.ts";
 import type { Store } from "../domain/ports/store.ts";
 import type { Leadership } from "../domain/ports/tabs.ts";
@@ -34,6 +35,8 @@ export interface Services {
   /** Absent for an engine that shares its background work with no other. */
   readonly leadership: Leadership | undefined;
   readonly recent: Recent | undefined;
+  /** Absent unless the store has leases. */
+  readonly exclusively: Exclusively | undefined;
   readonly answersEarly: boolean;
   readonly learning: Learning;
   readonly clock: Clock;

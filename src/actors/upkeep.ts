@@ -1,5 +1,6 @@
 /** Waiting for background work, and finding what an earlier run left undone. */
 import { type ActorRefFrom, type AnyActorRef, type SnapshotFrom, waitFor } from "xstate";
+import type { StreamPage } from "../domain/ports/store.ts";
 import type { projectorMachine } from "./projector.ts";
 import type { ScopeActor } from "./scope.ts";
 import { type Services, workersOf } from "./services.ts";
@@ -30,10 +31,12 @@ export const isCaughtUp = (scope: ScopeActor): boolean =>
     .getSnapshot()
     .context.projectors.every((projector) => projector.getSnapshot().matches("caughtUp"));
 
-export const hasStoodDown = (scope: ScopeActor): boolean =>
+const isAnyIn = (scope: ScopeActor, state: "standingBy" | "backingOff"): boolean =>
   scope
     .getSnapshot()
-    .context.projectors.some((projector) => projector.getSnapshot().matches("standingBy"));
+    .context.projectors.some((projector) => projector.getSnapshot().matches(state));
+
+export const hasStoodDown = (scope: ScopeActor): boolean => isAnyIn(scope, "standingBy");
 
 /** Resolves once each of the scope's projections has caught up, or has tried to and failed. */
 export async function flush(scope: ScopeActor): Promise<void> {
@@ -70,7 +73,7 @@ export async function nextJobStep(
 }
 
 export async function* pagesOfStreams(
-  list: (page: { after: string | undefined; limit: number }) => Promise<string[]>,
+  list: (page: StreamPage) => Promise<string[]>,
   after?: string,
 ): AsyncGenerator<string> {
   for (let last = after; ;) {
@@ -85,11 +88,26 @@ export async function* pagesOfStreams(
 export async function sweep(
   services: Services,
   visit: (stream: string) => Promise<void>,
-  signal?: AbortSignal,
 ): Promise<void> {
   const workers = workersOf(services);
-  for await (const stream of pagesOfStreams((page) => services.store.log.due(workers, page))) {
-    if (signal?.aborted) return;
+  for await (const stream of pagesOfStreams((page) => services.store.log.due(workers, page)))
     await visit(stream);
+}
+
+/** Takes up the work that an earlier run left, or on a shared store, that no other node is seeing to. */
+export async function takeUpWork(
+  services: Services,
+  load: (stream: string) => ScopeActor,
+  signal: AbortSignal,
+): Promise<void> {
+  const { log, leases } = services.store;
+  const workers = workersOf(services);
+  const list = (page: StreamPage) =>
+    leases?.unattended(workers, services.learning.limits.leaseMs, page) ?? log.due(workers, page);
+  for await (const stream of pagesOfStreams(list)) {
+    if (signal.aborted) return;
+    const scope = load(stream);
+    // One that is failing has its own timer, which sweeps must not hurry.
+    if (!isAnyIn(scope, "backingOff")) await flush(scope);
   }
 }

@@ -22,6 +22,7 @@ export type ErrorCode =
   | "store_read_only"
   | "store_damaged"
   | "store_too_new"
+  | "store_unprovisioned"
   | "package_invalid"
   | "package_unavailable"
   | "contract_violation"

@@ -16,6 +16,8 @@ export interface Limits {
   readonly importBytes: number;
   /** How long an extractor, judge or summariser may take to answer. */
   readonly replyMs: number;
+  /** How long a node that has died keeps others from its background work. */
+  readonly leaseMs: number;
 }
 
 export const DEFAULT_LIMITS: Limits = {
@@ -26,6 +28,7 @@ export const DEFAULT_LIMITS: Limits = {
   jsonDepth: 128,
   importBytes: 8 * 2 ** 30,
   replyMs: 120_000,
+  leaseMs: 15_000,
 };
 
 export function checkSize(what: string, text: string, limits: Limits, limit: keyof Limits): void {

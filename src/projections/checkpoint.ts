@@ -58,6 +58,11 @@ export interface Projection {
   step(signal: AbortSignal): Promise<Head | undefined>;
 }
 
+export type Contents = Pick<
+  ProjectionCommit,
+  "put" | "remove" | "rows" | "vectors" | "records" | "alarm"
+>;
+
 export class Checkpoint {
   readonly head: Head;
   /** As stored. It changes whenever the projection does. */
@@ -104,7 +109,7 @@ export class Checkpoint {
   /** Resolves to false if another writer, or an erasure, came first. */
   advance(
     parts: readonly Part[],
-    changes: Pick<ProjectionCommit, "put" | "remove" | "rows" | "records" | "alarm"> & {
+    changes: Contents & {
       isScrubbed?: boolean;
     } = {},
   ): Promise<boolean> {

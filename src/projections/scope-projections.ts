@@ -1,7 +1,6 @@
 import type { AnnalsError } from "../domain/errors.ts";
 import type { Head, Tally } from "../domain/head.ts";
 import { holdsRecords } from "../domain/keys.ts";
-import type { Recent } from "../domain/ports/recent.ts";
 import type { Store } from "../domain/ports/store.ts";
 import { Archive } from "./archive/index.ts";
 import type { Projection } from "./checkpoint.ts";
@@ -12,7 +11,7 @@ import { recordsOf } from "./records/lazy.ts";
 import { Scrubber, storedProjections } from "./scrubber.ts";
 import { TABLES, Tables } from "./tables.ts";
 import type { Encoder } from "./vector/encoder.ts";
-import { VectorIndex } from "./vector/index.ts";
+import { VectorIndex, type VectorMeans } from "./vector/index.ts";
 
 export interface Progress {
   indexed: number;
@@ -40,10 +39,8 @@ const NO_EMBEDDER: Hindrance = {
   reason: "The embedder is turned off, so only words are matched.",
 };
 
-interface Means {
-  readonly store: Store;
+interface Means extends VectorMeans {
   readonly encoder: Encoder | undefined;
-  readonly recent: Recent | undefined;
   readonly breathe: () => Promise<void>;
 }
 
@@ -63,13 +60,14 @@ export class ScopeProjections {
   /** From then on a search waits for vectors, such as those that an erasure has had rewritten. */
   #hasWarmedUp = false;
 
-  constructor(stream: string, { store, encoder, recent, breathe }: Means) {
+  constructor(stream: string, means: Means) {
+    const { store, encoder, recent, breathe } = means;
     this.#encoder = encoder;
     this.#store = store;
     this.#stream = stream;
     this.lexical = new LexicalIndex(store, stream);
     this.memoryWords = new MemoryWords(store.log, stream, store);
-    this.vectors = encoder && new VectorIndex(store, stream, encoder, recent);
+    this.vectors = encoder && new VectorIndex(stream, encoder, means);
     this.archive = new Archive(store, stream, breathe);
     this.scrubber = new Scrubber(store, stream, recent);
     const tables = store.hasTables ? new Tables(store, stream) : undefined;

@@ -18,9 +18,12 @@ export async function expectNoRawError(work: () => Promise<unknown>, what: strin
   });
 }
 
-export async function eventually(isReached: () => boolean, what: string): Promise<void> {
+export async function eventually(
+  isReached: () => boolean | Promise<boolean>,
+  what: string,
+): Promise<void> {
   const [pauseMs, patienceMs] = [20, 30_000];
-  for (let waitedMs = 0; !isReached(); waitedMs += pauseMs) {
+  for (let waitedMs = 0; !(await isReached()); waitedMs += pauseMs) {
     if (waitedMs >= patienceMs) throw new Error(`${what}: it never happened`);
     await new Promise((resolve) => setTimeout(resolve, pauseMs));
   }

@@ -1,7 +1,8 @@
 import { AnnalsError, type ErrorCode } from "../domain/errors.ts";
 import type { BlobStore, EventLog, Store } from "../domain/ports/store.ts";
+import type { VectorSearch } from "../domain/ports/vector-search.ts";
 
-export type StoreMethod = Exclude<keyof EventLog | keyof BlobStore, "watch">;
+export type StoreMethod = Exclude<keyof EventLog | keyof BlobStore | keyof VectorSearch, "watch">;
 
 export interface Fault {
   /** How many calls succeed first. The default is none. */
@@ -64,11 +65,14 @@ export function faultyStore(store: Store): FaultyStore {
     blobs: wrap(store.blobs),
     hasTables: store.hasTables,
     recordTables: store.recordTables,
+    leases: store.leases,
+    vectors: store.vectors && wrap(store.vectors),
     migrate: () => store.migrate(),
     close: () => store.close(),
     ...(store.keepCopy && { keepCopy: store.keepCopy.bind(store) }),
     ...(store.sql && { sql: store.sql.bind(store) }),
     ...(store.room && { room: store.room.bind(store) }),
+    ...(store.risks && { risks: store.risks.bind(store) }),
     inject(next) {
       [fault, calls] = [next, 0];
     },

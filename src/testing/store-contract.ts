@@ -2,9 +2,11 @@
 import type { Store } from "../domain/ports/store.ts";
 import { BLOB_CHECKS } from "./store-contract/blobs.ts";
 import type { Check } from "./store-contract/check.ts";
+import { LEASE_CHECKS } from "./store-contract/leases.ts";
 import { LOG_CHECKS } from "./store-contract/log.ts";
 import { SHARING_CHECKS } from "./store-contract/sharing.ts";
 import { STAGING_CHECKS } from "./store-contract/staging.ts";
+import { VECTOR_CHECKS } from "./store-contract/vectors.ts";
 import { WORK_CHECKS } from "./store-contract/work.ts";
 
 /** Prepares an empty place, and returns a function that opens a store there each time it is called. */
@@ -31,6 +33,8 @@ export const storeContract = (factory: StoreFactory): StoreCheck[] =>
     ...STAGING_CHECKS,
     ...WORK_CHECKS,
     ...BLOB_CHECKS,
+    ...LEASE_CHECKS,
+    ...VECTOR_CHECKS,
     ...SHARING_CHECKS,
   }).map(([name, check]) => ({ name, run: () => runCheck(check, factory) }));
 

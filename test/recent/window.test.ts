@@ -199,12 +199,12 @@ describe("similarity", () => {
     };
     const get = vi.spyOn(store.blobs, "get");
     const stream = await streamOf(store);
-    const index = new VectorIndex(store, stream, new Encoder(embedder), recent);
+    const index = new VectorIndex(stream, new Encoder(embedder), { store, recent });
     expect([(await index.search(OSLO)).cosines[2], get.mock.calls.length]).toEqual([0.25, 0]);
     recent.nearness = async () => undefined;
     expect((await index.search(OSLO)).cosines[2]).toBeCloseTo(1);
 
-    const cold = new VectorIndex(store, stream, new Encoder(embedder));
+    const cold = new VectorIndex(stream, new Encoder(embedder), { store });
     expect(cold.warmUp()).toBe(false);
     await eventually(() => get.mock.calls.length).toBe(2);
     expect(cold.warmUp()).toBe(true);

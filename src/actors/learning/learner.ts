@@ -14,7 +14,8 @@ import { Backlog, type Batch } from "./backlog.ts";
 import { consolidate } from "./consolidate.ts";
 import { distil } from "./distil.ts";
 import { judgeMemories } from "./judge.ts";
-import { summarise } from "./summarise.ts";
+import { shortlist } from "./shortlist.ts";
+import { dueSummary, summarise } from "./summarise.ts";
 import type { Workbench } from "./workbench.ts";
 
 /** A failed job is tried again by each new engine, until it has failed this often. */
@@ -99,32 +100,45 @@ export class Learner implements Projection {
     // The profile is read on every turn, so it does not wait for summaries.
     const jobsPerPass = batch?.kind === "summarise" ? 1 : JOBS_PER_PASS;
     if (summariser && (!batch || this.#jobsSincePass >= jobsPerPass)) {
-      await this.#consolidate(summariser, signal);
+      if (!(await this.#consolidate(summariser, signal))) return undefined;
     }
     if (batch) await this.#run(batch, signal);
     this.bench.reportOutage();
     return batch ? undefined : this.#rest(head);
   }
 
-  async #consolidate(summariser: Summariser, signal: AbortSignal): Promise<void> {
+  /** Resolves to false if another node is at this scope's jobs. */
+  async #consolidate(summariser: Summariser, signal: AbortSignal): Promise<boolean> {
+    const { bench } = this;
     this.#jobsSincePass = 0;
     const now = this.bench.services.clock.now().getTime();
     const last = this.#lastPass;
-    if (last?.changedAt === this.#changedAt && now - last.time < PROFILE_RECHECK_MS) return;
+    if (last?.changedAt === this.#changedAt && now - last.time < PROFILE_RECHECK_MS) return true;
     const pass = { changedAt: this.#changedAt, time: now };
-    await consolidate(this.bench, summariser, signal);
-    this.#lastPass = pass;
+    const isDone = await bench.leased(
+      async () => shortlist(bench, await bench.view(), false),
+      () => consolidate(bench, summariser, signal),
+    );
+    if (isDone) this.#lastPass = pass;
+    return isDone;
   }
 
   async #run(batch: Batch, signal: AbortSignal): Promise<void> {
     const { bench } = this;
     const { extractor, judge } = bench.services.learning;
     if (batch.kind === "summarise") return this.#summarise(batch.conversation, signal);
-    if (batch.kind === "distil" && extractor) await distil(bench, extractor, batch.seqs, signal);
-    if (batch.kind === "judge" && judge) await judgeMemories(bench, judge, batch.seqs, signal);
+    const stillDue = async () => bench.stillDue(await bench.view(), batch.seqs);
+    await bench.leased(
+      async () => (await stillDue()).length > 0,
+      async () => {
+        if (batch.kind === "distil" && extractor)
+          await distil(bench, extractor, batch.seqs, signal);
+        if (batch.kind === "judge" && judge) await judgeMemories(bench, judge, batch.seqs, signal);
+      },
+    );
 
     // A job that was not reached, or whose result was dropped, keeps its place.
-    const left = await bench.stillDue(await bench.view(), batch.seqs);
+    const left = await stillDue();
     const ended = batch.seqs.filter((seq) => !left.some((event) => event.seq === seq));
     for (const seq of ended) this.#backlog.remove(seq);
     this.#jobsSincePass += ended.length;
@@ -136,11 +150,14 @@ export class Learner implements Projection {
     this.#room = undefined;
     // Removed first, so that a change which lands meanwhile puts it back.
     this.#backlog.removeConversation(conversation);
+    let isDone = false;
     try {
-      if (summariser) await summarise(this.bench, summariser, conversation, signal);
-    } catch (error) {
-      this.#backlog.addConversation(conversation);
-      throw error;
+      isDone = await this.bench.leased(
+        () => dueSummary(this.bench, conversation),
+        async () => summariser && summarise(this.bench, summariser, conversation, signal),
+      );
+    } finally {
+      if (!isDone) this.#backlog.addConversation(conversation);
     }
     // An erasure may have cost it its result.
     const view = await this.bench.view();

@@ -13,11 +13,8 @@ export async function summarise(
   signal: AbortSignal,
   isAskedFor = false,
 ) {
-  const view = await bench.view();
-  const task = await bench.ask(view, (memories, ledger) =>
-    summaryTask(ledger, key, memories, isAskedFor),
-  );
-  if (!task || (!isAskedFor && bench.hasFailedHere(task.job))) return undefined;
+  const task = await dueSummary(bench, key, isAskedFor);
+  if (!task) return undefined;
 
   const transcript = defined({ title: task.title, turns: task.messages.map(turnOf) });
   const work = async (attempt: AbortSignal) =>
@@ -27,4 +24,11 @@ export async function summarise(
   if ("failure" in result) return result.failure;
   await bench.submit(recordSummary(task, summariser.id, result.value));
   return undefined;
+}
+
+export async function dueSummary(bench: Workbench, key: string, isAskedFor = false) {
+  const task = await bench.ask(await bench.view(), (memories, ledger) =>
+    summaryTask(ledger, key, memories, isAskedFor),
+  );
+  return task && (isAskedFor || !bench.hasFailedHere(task.job)) ? task : undefined;
 }

@@ -82,6 +82,17 @@ export class Workbench {
     );
   }
 
+  /**
+   * Runs jobs on one node at a time, and resolves to false if another is at them. `isDue` saves
+   * taking the lease for nothing. `run` must look again, since the last holder may have done them.
+   */
+  async leased(isDue: () => Promise<unknown>, run: () => Promise<unknown>): Promise<boolean> {
+    const { exclusively } = this.services;
+    if (!exclusively) await run();
+    else if (await isDue()) return exclusively(this.stream, "jobs", run);
+    return true;
+  }
+
   async attempt<T>(
     work: (signal: AbortSignal) => Promise<T>,
     signal: AbortSignal,

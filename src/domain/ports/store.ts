@@ -5,9 +5,11 @@
  */
 import type { StoredEvent } from "../codec.ts";
 import type { Head } from "../head.ts";
+import type { Leases } from "./leases.ts";
 import type { SqlRow, SqlValue } from "./recent.ts";
 import type { RecordChanges, RecordTables } from "./record-tables.ts";
 import type { TableChanges, TableRows } from "./tables.ts";
+import type { VectorRows, VectorSearch } from "./vector-search.ts";
 
 export interface Store {
   readonly log: EventLog;
@@ -16,6 +18,10 @@ export interface Store {
   readonly hasTables: boolean;
   /** In a store that keeps AgentPM's tables. `BlobStore.commit` then takes `records`. */
   readonly recordTables?: RecordTables | undefined;
+  /** In a store that several machines share. */
+  readonly leases?: Leases | undefined;
+  /** `BlobStore.commit` then takes `vectors`. */
+  readonly vectors?: VectorSearch | undefined;
   /** Brings an older format up to date. Called once, before anything else. */
   migrate(): Promise<void>;
   /** Copies the whole store aside, as it is, and resolves to where. A repair needs it. */
@@ -24,6 +30,8 @@ export interface Store {
   sql?(query: string, parameters: readonly SqlValue[]): Promise<SqlRow[]>;
   /** In a store that lives on sufferance: how much room it has, and whether it may be evicted. */
   room?(): Promise<Room>;
+  /** In a store on a server: each way in which the server's settings could lose data, as a sentence. */
+  risks?(): Promise<string[]>;
   close(): Promise<void>;
 }
 
@@ -151,7 +159,7 @@ export interface BlobStore {
   /** In a store with `alarms`: the stream's own. */
   alarm?(stream: string): Promise<Alarm | undefined>;
 
-  /** Removes a projection with its blobs, and with `rows` its table rows. The stream becomes due. */
+  /** Removes a projection with its blobs and vectors, and with `rows` its table rows. The stream becomes due. */
   drop(stream: string, projection: string, options?: { rows?: boolean }): Promise<void>;
 }
 
@@ -165,6 +173,7 @@ export interface ProjectionCommit {
   readonly put?: ReadonlyMap<string, Uint8Array>;
   readonly remove?: readonly string[];
   readonly rows?: TableChanges | undefined;
+  readonly vectors?: VectorRows | undefined;
   readonly records?: RecordChanges | undefined;
   /** Sets or clears the time at which the stream next has work, in a store with `alarms`. */
   readonly alarm?: Alarm | null | undefined;

@@ -1,5 +1,4 @@
 import type { Flaw } from "../../domain/chain-check.ts";
-import { canonicalJson } from "../../domain/keys.ts";
 import type { Store } from "../../domain/ports/store.ts";
 import type { Event } from "../../domain/events.ts";
 import { ARCHIVE } from "../archive/index.ts";
@@ -35,7 +34,7 @@ export async function auditProjections(
   const compare = async <S extends Segment>(
     name: string,
     format: SegmentFormat<S>,
-    isReplayOf: (segment: S, pages: Pages) => Promise<boolean>,
+    isReplayOf: (segment: S, pages: Pages, part: Stretch) => Promise<boolean>,
   ): Promise<Comparison> => {
     const set = new SegmentSet(store, stream, name, format);
     const checkpoint = await set.checkpoint();
@@ -47,7 +46,7 @@ export async function auditProjections(
       if (!segment) return set.soundParts(checkpoint).includes(part) ? "unchecked" : part;
       const { messages, memories } = tallyOf(segment);
       if (messages !== part.messages || memories !== part.memories) return part;
-      if (!(await isReplayOf(segment, view.scan(part)))) return part;
+      if (!(await isReplayOf(segment, view.scan(part), part))) return part;
     }
     return "same";
   };
@@ -69,11 +68,12 @@ export async function auditProjections(
 
   // A model need not give the same vector twice, so only which passages have one is compared.
   const compareVectors = (name: string) =>
-    compare(name, vectorFormat, async ({ seqs }, pages) => {
+    compare(name, vectorFormat, async ({ seqs }, pages, { after, through }) => {
       const expected: number[] = [];
       for await (const events of pages)
         for (const { seq } of passageRows(events)) expected.push(seq);
-      return canonicalJson(expected) === canonicalJson([...seqs]);
+      const stored = (await store.vectors?.seqs(stream, name, after, through)) ?? expected;
+      return [seqs, stored].every((held) => held.join() === expected.join());
     });
 
   const compareAny = async (name: string): Promise<Comparison> => {

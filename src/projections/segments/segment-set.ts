@@ -3,7 +3,7 @@ import type { Event } from "../../domain/events.ts";
 import type { Head } from "../../domain/head.ts";
 import type { ReadRange, Store } from "../../domain/ports/store.ts";
 import { Checkpoint, gapsIn, holds, newestGap } from "../checkpoint.ts";
-import type { Part, ProjectionId, Stretch } from "../checkpoint.ts";
+import type { Contents, Part, ProjectionId, Stretch } from "../checkpoint.ts";
 import { checksumOf, DamagedSegment } from "./container.ts";
 import { type Segment, type SegmentFormat, tallyOf } from "./segment.ts";
 
@@ -15,6 +15,8 @@ export interface SegmentBuilder<S> {
   /** How much of the log goes into one durable step. */
   readonly page: Pick<ReadRange, "limit" | "maxLength">;
   build(events: readonly Event[], signal: AbortSignal): S | Promise<S>;
+  /** For a store that keeps part of a new segment outside its blob. */
+  readonly divide?: ((segment: S) => { segment: S } & Pick<Contents, "vectors">) | undefined;
 }
 
 /** The durable segments of one index of one stream: how they are built, merged and scrubbed. */
@@ -122,10 +124,11 @@ export class SegmentSet<S extends Segment> {
     const { store, stream } = this.#id;
     const newest = await store.log.read(stream, { ...gap, ...builder.page, newestFirst: true });
     const events = newest.toReversed().map(decode);
-    const segment = await builder.build(events, signal);
+    const whole = await builder.build(events, signal);
     signal.throwIfAborted();
+    const { segment, ...apart } = builder.divide?.(whole) ?? { segment: whole };
     const after = events[0] ? events[0].seq - 1 : gap.after;
-    await this.#replace(checkpoint, [], [[{ after, through: gap.through }, segment]], true);
+    await this.#replace(checkpoint, [], [[{ after, through: gap.through }, segment]], true, apart);
   }
 
   #replace(
@@ -133,6 +136,7 @@ export class SegmentSet<S extends Segment> {
     old: readonly Part[],
     fresh: readonly (readonly [Stretch, S])[],
     isScrubbed: boolean,
+    apart: Contents = {},
   ): Promise<boolean> {
     const put = new Map<string, Uint8Array>();
     const parts = fresh.map(([stretch, segment]): Part => {
@@ -149,7 +153,7 @@ export class SegmentSet<S extends Segment> {
     });
     const kept = checkpoint.parts.filter((part) => !old.includes(part));
     const remove = old.flatMap(({ blob }) => blob ?? []);
-    return checkpoint.advance([...kept, ...parts], { put, remove, isScrubbed });
+    return checkpoint.advance([...kept, ...parts], { ...apart, put, remove, isScrubbed });
   }
 }
 

@@ -1,18 +1,39 @@
 import type { Head, Tally } from "../../domain/head.ts";
+import type { Exclusively } from "../../domain/ports/leases.ts";
 import type { Nearness, Recent } from "../../domain/ports/recent.ts";
 import type { Store } from "../../domain/ports/store.ts";
-import { type Checkpoint, gapsIn, joined, type Projection, type Stretch } from "../checkpoint.ts";
+import {
+  type Checkpoint,
+  gapsIn,
+  joined,
+  newestGap,
+  type Projection,
+  type Stretch,
+} from "../checkpoint.ts";
 import { inTurn } from "../in-turn.ts";
 import { type SegmentBuilder, SegmentSet } from "../segments/segment-set.ts";
 import { sumTallies } from "../segments/segment.ts";
 import type { Encoder } from "./encoder.ts";
 import { noSimilarities, type Similarities, VectorMatrix } from "./matrix.ts";
-import { buildVectorSegment, vectorFormat, type VectorSegment, widthOf } from "./segment.ts";
+import {
+  buildVectorSegment,
+  vectorFormat,
+  type VectorSegment,
+  widthOf,
+  withVectorsApart,
+} from "./segment.ts";
+import { StoredVectors } from "./stored.ts";
 
 /** Embedding is slow, so steps are small: little is lost when one is interrupted. */
 const PAGE = { limit: 128, maxLength: 48 * 2 ** 10 } as const;
 /** Segments of this size in all load in a few tens of milliseconds. */
 const QUICK_LOAD_BYTES = 2 * 2 ** 20;
+
+export interface VectorMeans {
+  readonly store: Store;
+  readonly recent: Recent | undefined;
+  readonly exclusively: Exclusively | undefined;
+}
 
 /** Finds a scope's messages and memories by their meaning, in one embedder's space. */
 export class VectorIndex implements Projection {
@@ -24,11 +45,10 @@ export class VectorIndex implements Projection {
   readonly #inTurn = inTurn();
   /** Of two builds at once, one would lose its commit and be embedded again. */
   readonly #building = inTurn();
-  readonly #builder: SegmentBuilder<VectorSegment> = {
-    page: PAGE,
-    build: (events, signal) =>
-      buildVectorSegment(events, (texts) => this.#encoder.documents(texts, signal)),
-  };
+  readonly #builder: SegmentBuilder<VectorSegment>;
+  readonly #exclusively: Exclusively | undefined;
+  /** With these, no matrix is loaded. */
+  readonly #stored: StoredVectors | undefined;
   #matrix: VectorMatrix | undefined;
   /** What the matrix holds. A merge moves rows between segments, and need not be loaded again. */
   #loaded: readonly Stretch[] = [];
@@ -38,16 +58,27 @@ export class VectorIndex implements Projection {
   #whole: Checkpoint | undefined;
   #isWarming = false;
 
-  constructor(store: Store, stream: string, encoder: Encoder, recent?: Recent) {
+  constructor(stream: string, encoder: Encoder, { store, recent, exclusively }: VectorMeans) {
     this.name = encoder.space;
     this.#stream = stream;
     this.#encoder = encoder;
     this.#recent = recent;
     this.#set = new SegmentSet(store, stream, this.name, vectorFormat);
+    this.#exclusively = exclusively;
+    this.#stored = store.vectors && new StoredVectors(store.vectors, stream, this.name);
+    this.#builder = {
+      page: PAGE,
+      build: (events, signal) =>
+        buildVectorSegment(events, (texts) => encoder.documents(texts, signal)),
+      divide: store.vectors && withVectorsApart,
+    };
   }
 
-  step(signal: AbortSignal): Promise<Head | undefined> {
-    return this.#building(() => this.#set.step(this.#builder, signal));
+  async step(signal: AbortSignal): Promise<Head | undefined> {
+    const step = () => this.#building(() => this.#set.step(this.#builder, signal));
+    if (!this.#exclusively || !newestGap(await this.#checkpoint())) return step();
+    await this.#exclusively(this.#stream, this.name, step);
+    return undefined;
   }
 
   /** Embeds this stretch next. */
@@ -75,6 +106,7 @@ export class VectorIndex implements Projection {
   async search(query: string): Promise<Similarities | undefined> {
     const { messages, memories } = await this.indexed();
     if (messages + memories === 0) return undefined;
+    if (this.#stored) return this.#stored.compare(await this.#encoder.query(query));
     const recent = this.#recent?.status().state === "ready" ? this.#recent : undefined;
     const [vector] = await Promise.all([
       this.#encoder.query(query),
@@ -90,7 +122,11 @@ export class VectorIndex implements Projection {
   }
 
   /** By the stored vector of an event. Resolves to nothing if it has none yet. */
-  searchLike(seq: number): Promise<Similarities | undefined> {
+  async searchLike(seq: number): Promise<Similarities | undefined> {
+    if (this.#stored) {
+      const vector = await this.#stored.vectorOf(seq);
+      return vector && this.#stored.compare(vector);
+    }
     return this.#inTurn(async () => {
       await this.#load();
       const vector = this.#matrix?.vectorOf(seq);

@@ -69,6 +69,12 @@ export async function buildVectorSegment(
   };
 }
 
+/** Where the store searches vectors, a segment only says which passages have one. */
+export const withVectorsApart = (vectors: VectorSegment) => ({
+  segment: { ...vectors, codes: new Int8Array(0) },
+  vectors,
+});
+
 export const vectorFormat: SegmentFormat<VectorSegment> = {
   version: 1,
   encode: ({ seqs, kinds, scales, codes }) => pack([seqs, kinds, scales, codes]),

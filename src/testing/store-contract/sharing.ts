@@ -48,7 +48,9 @@ export const SHARING_CHECKS: Record<string, Check> = {
     const watch = () => {
       const heard: string[] = [];
       const stop = store.log.watch?.((stream, after, through) => {
-        for (let seq = after + 1; seq <= through; seq++) heard.push(`${stream[0]}${seq}`);
+        // News of the append just before may still be on its way.
+        for (let seq = Math.max(after, stream === A ? 1 : 0) + 1; seq <= through; seq++)
+          heard.push(`${stream[0]}${seq}`);
       });
       return { heard, stop };
     };
