@@ -101,6 +101,7 @@ const scopeOf = (scope: () => Plain.Scope): AnnalsScope => ({
   jobs: () => attempt(() => scope().jobs()),
   retry: () => attempt(() => scope().retry()),
   profile: (...args) => attempt(() => scope().profile(...args)),
+  idle: () => attempt(() => scope().idle()),
   summarise: (...args) => attempt(() => scope().summarise(...args)),
   entities: () => attempt(() => scope().entities()),
   noteScreen: (...args) => attempt(() => scope().noteScreen(...args)),

@@ -309,6 +309,11 @@ export class Scope {
     return this.jobs();
   }
 
+  /** As the engine's `idle`, for this scope alone. */
+  async idle(): Promise<void> {
+    await this.#access.host.runtime.catchUp(this.#access.stream);
+  }
+
   /** How much of the scope can be recalled by words, and by meaning. */
   async coverage(): Promise<Coverage> {
     return this.#access.coverage();

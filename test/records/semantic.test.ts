@@ -3,7 +3,6 @@ import { semanticOver } from "../../src/actors/records/semantic.ts";
 import { openSqliteStore } from "../../src/adapters/stores/sqlite/index.ts";
 import { streamOf } from "../../src/domain/keys.ts";
 import { memoryStore } from "../../src/index.ts";
-import { looseVectors } from "../../src/projections/records/vectors.ts";
 import { range, refusal, scratchFolder } from "../engine/support.ts";
 import { openDesk, to } from "./support.ts";
 import { ANA, harnessFile, hash } from "./tables-support.ts";
@@ -18,9 +17,16 @@ async function openCompass(store) {
   const semantic = semanticOver({ store, provider: { embed }, space: SPACE, clock });
   const desk = await openDesk(store, { semantic });
   const ask = (query) => desk.memory.read(to("notes", { mode: "semantic", query }));
-  const held = async () =>
-    looseVectors(store, streamOf(ANA)).length +
-    ((await store.sql?.("SELECT 1 FROM memory_vectors", []))?.length ?? 0);
+  const commits = vi.spyOn(store.blobs, "commit");
+  const held = async () => {
+    const names = new Set(commits.mock.calls.flatMap(([{ put = [] }]) => [...new Map(put).keys()]));
+    const vectors = [...names].filter((name) => String(name).startsWith("vector:"));
+    const blobs = await Promise.all(
+      vectors.map((name) => store.blobs.get(streamOf(ANA), "records", name)),
+    );
+    const rows = (await store.sql?.("SELECT 1 FROM memory_vectors", [])) ?? [];
+    return blobs.filter(Boolean).length + rows.length;
+  };
   return { ...desk, embed, ask, held };
 }
 
@@ -47,6 +53,19 @@ describe.each([
     expect([textsOf(await ask("north")), await held()]).toEqual([["north now", "between"], 2]);
     await memory.write(to("notes", { operation: "delete", record_id: east.id }));
     expect(await held()).toBe(1);
+  });
+
+  it("embed no record again in another engine, and keep no vector of a forgotten scope", async () => {
+    const store = await newStore();
+    const first = await openCompass(store);
+    await first.create("notes", "north");
+    const second = await openCompass(store);
+    expect(await second.ask("north")).toMatchObject({
+      vectors_materialized: 0,
+      vectors_pending: 0,
+    });
+    await second.annals.forgetScopes({ user: "ana" });
+    expect(await first.held()).toBe(0);
   });
 
   it("let writes stand while the provider is down, and catch up 32 at a time", async () => {

@@ -9,7 +9,8 @@ import { canonical, contentHash, hashOf, timestampOf } from "../../domain/record
 import { keysOf, latestRecord, recordAlias } from "../../domain/records/record.ts";
 import { defined } from "../../domain/values.ts";
 import { LogView } from "../../projections/log-view.ts";
-import { holdVector, looseVectors } from "../../projections/records/vectors.ts";
+import { Records } from "../../projections/records/index.ts";
+import { putVector, type VectorPlace, vectorsIn } from "../../projections/records/vectors.ts";
 import { cosine, Embedding } from "./semantic-embedding.ts";
 
 /** Keeps a vector for each record of the spaces that are read by meaning. */
@@ -28,6 +29,7 @@ export interface SemanticOptions {
 }
 
 const MAX_EMBEDDED_PER_READ = 32;
+const MAX_ATTEMPTS = 3;
 
 export function semanticOver(options: SemanticOptions): Semantic {
   const { provider, space, clock } = options;
@@ -71,7 +73,7 @@ export function semanticOver(options: SemanticOptions): Semantic {
   };
 }
 
-/** In the store's table where it has the record's row, and otherwise in this process. */
+/** In the store's table if it has one, and otherwise in blobs. */
 class Vectors {
   readonly #options: SemanticOptions;
   readonly #name: string;
@@ -87,18 +89,18 @@ class Vectors {
     const found = new Map<WireRecord, Float32Array>();
     const [first] = records;
     if (!first) return found;
-    const stored = (await store.recordTables?.vectors(this.#shelfOf(first))) ?? [];
-    const loose = looseVectors(store, streamOfRecord(first)).filter(
-      (vector) => vector.space === first.space && vector.embedding === this.#name,
-    );
-    for (const vectors of [stored, loose]) {
-      const byId = new Map<string, StoredVector>(vectors.map((vector) => [vector.id, vector]));
-      for (const record of records) {
-        const vector = byId.get(record.id);
-        if (vector?.values.length !== space.dimensions || found.has(record)) continue;
-        if (vector.values.every(Number.isFinite) && (await this.#isFresh(vector, record)))
-          found.set(record, vector.values);
-      }
+    const stored = await (store.recordTables?.vectors(this.#shelfOf(first)) ??
+      vectorsIn(
+        store,
+        this.#placeOf(first),
+        records.map(({ id }) => id),
+      ));
+    const byId = new Map(stored.map((vector) => [vector.id, vector]));
+    for (const record of records) {
+      const vector = byId.get(record.id);
+      if (vector?.values.length !== space.dimensions) continue;
+      if (vector.values.every(Number.isFinite) && (await this.#isFresh(vector, record)))
+        found.set(record, vector.values);
     }
     return found;
   }
@@ -115,14 +117,15 @@ class Vectors {
       values: await embedding.of(content),
     };
 
-    if ((await this.#inLog(record))?.body.content !== content) return undefined;
-    const when = { content, at: timestampOf(clock.now().getTime()) };
-    if (await store.recordTables?.putVector(this.#shelfOf(record), vector, when))
-      return vector.values;
-    // The table may have refused it because of a deletion since the last look.
-    if (store.recordTables && !(await this.#inLog(record))) return undefined;
-    const loose = { ...vector, space: record.space, embedding: this.#name };
-    holdVector(store, streamOfRecord(record), before.key!, loose);
+    // One that cannot be kept, as under a row that another program changed, still serves this read.
+    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      const checkpoint = await new Records(store, streamOfRecord(record)).checkpoint();
+      if ((await this.#inLog(record))?.body.content !== content) return undefined;
+      const when = { content, at: timestampOf(clock.now().getTime()) };
+      const isKept = await (store.recordTables?.putVector(this.#shelfOf(record), vector, when) ??
+        putVector(store, this.#placeOf(record), vector, checkpoint));
+      if (isKept) break;
+    }
     return vector.values;
   }
 
@@ -141,6 +144,10 @@ class Vectors {
     if (!event || event.body.archivedAt) return undefined;
     const content = JSON.parse(event.body.content) as WireRecord["content"];
     return canonical(content) === canonical(record.content) ? event : undefined;
+  }
+
+  #placeOf(record: WireRecord): VectorPlace {
+    return { stream: streamOfRecord(record), space: record.space, embedding: this.#name };
   }
 
   #shelfOf({ package: name, package_version, scope_hash, space }: WireRecord): VectorShelf {

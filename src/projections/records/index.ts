@@ -11,7 +11,7 @@ import { LogView } from "../log-view.ts";
 import { RECORDS } from "./lazy.ts";
 import { encodeShelves, SHELVES_BLOB, shelvesAt } from "./shelves.ts";
 import { tableChanges } from "./table-changes.ts";
-import { holdsVectors, releaseVectors } from "./vectors.ts";
+import { outdatedVectors } from "./vectors.ts";
 
 /** Shelves of up to this many records are saved at each step, and larger ones after this many events. */
 const SAVE_EVERY = 256;
@@ -62,8 +62,6 @@ export class Records implements Projection {
     const shelves = await shelvesAt(store, stream, view);
     const keys = head.named ? await new ScopeReader(store.log, stream, 0).keys() : undefined;
     const step = { stream, view, place: keys && placeOf(keys), shelves, after, policy };
-    if (holdsVectors(store, stream))
-      for await (const events of view.scan({ after })) releaseVectors(store, stream, events);
     const isSaved =
       shelves.size <= SAVE_EVERY ||
       Math.floor(after / SAVE_EVERY) < Math.floor(head.seq / SAVE_EVERY);
@@ -71,6 +69,7 @@ export class Records implements Projection {
       [{ after: 0, through: head.seq, bytes: 0, messages: 0, memories: 0 }],
       {
         put: new Map(isSaved ? [[SHELVES_BLOB, encodeShelves({ shelves, hash: head.hash })]] : []),
+        remove: store.recordTables ? [] : await outdatedVectors(checkpoint, view, after),
         alarm: alarmOf(keys, shelves) ?? null,
         records: store.recordTables && (await tableChanges(store.recordTables, store.log, step)),
       },

@@ -1,34 +1,70 @@
-/** Vectors that have no table to go in, held for as long as their store is. */
-import type { Event } from "../../domain/events.ts";
+/** In a store without AgentPM's table of vectors, each record's is a blob of the records projection. */
 import type { StoredVector } from "../../domain/ports/record-tables.ts";
 import type { Store } from "../../domain/ports/store.ts";
+import { recordAlias } from "../../domain/records/record.ts";
+import { chunksOf } from "../../domain/values.ts";
+import type { Checkpoint } from "../checkpoint.ts";
+import { type LogView, PAGE } from "../log-view.ts";
+import { DamagedSegment, pack, unpack } from "../segments/container.ts";
+import { RECORDS } from "./lazy.ts";
 
-export interface LooseVector extends StoredVector {
+export interface VectorPlace {
+  readonly stream: string;
   readonly space: string;
   /** Names the provider and the model. */
   readonly embedding: string;
 }
 
-/** By stream, and then by the record's key. */
-const held = new WeakMap<Store, Map<string, Map<string, LooseVector>>>();
+const nameOf = (alias: string): string => `vector:${alias}`;
 
-export const looseVectors = (store: Store, stream: string): LooseVector[] => [
-  ...(held.get(store)?.get(stream)?.values() ?? []),
-];
-
-export function holdVector(store: Store, stream: string, key: string, vector: LooseVector): void {
-  const streams = held.get(store) ?? new Map<string, Map<string, LooseVector>>();
-  const vectors = streams.get(stream) ?? new Map<string, LooseVector>();
-  held.set(store, streams.set(stream, vectors.set(key, vector)));
+/** Those of another model, and any that is damaged, are left out and so made again. */
+export async function vectorsIn(
+  { blobs }: Store,
+  { stream, space, embedding }: VectorPlace,
+  ids: readonly string[],
+): Promise<StoredVector[]> {
+  const vectorOf = async (id: string): Promise<StoredVector[]> => {
+    const bytes = await blobs.get(stream, RECORDS, nameOf(recordAlias(space, id)));
+    try {
+      const next = bytes && unpack(bytes);
+      if (!next) return [];
+      const [by, contentHash = ""] = new TextDecoder().decode(next(Uint8Array)).split("\n");
+      return by === embedding ? [{ id, contentHash, values: next(Float32Array) }] : [];
+    } catch (error) {
+      if (error instanceof DamagedSegment) return [];
+      throw error;
+    }
+  };
+  const found: StoredVector[] = [];
+  for (const some of chunksOf(ids, PAGE.limit))
+    found.push(...(await Promise.all(some.map(vectorOf))).flat());
+  return found;
 }
 
-export const holdsVectors = (store: Store, stream: string): boolean =>
-  held.get(store)?.has(stream) ?? false;
+/** Writes nothing if the stream has been projected further, or erased from, since `checkpoint` was read. */
+export async function putVector(
+  { blobs }: Store,
+  { stream, space, embedding }: VectorPlace,
+  { id, contentHash, values }: StoredVector,
+  { text, head }: Checkpoint,
+): Promise<boolean> {
+  if (text === undefined) return false;
+  const bytes = pack([new TextEncoder().encode(`${embedding}\n${contentHash}`), values]);
+  const put = new Map([[nameOf(recordAlias(space, id)), bytes]]);
+  const unmoved = { expected: text, checkpoint: text, erasure: head.erasure };
+  return blobs.commit({ stream, projection: RECORDS, ...unmoved, put });
+}
 
-/** Lets go of those whose records these events changed, archived or erased. */
-export function releaseVectors(store: Store, stream: string, events: readonly Event[]): void {
-  const vectors = held.get(store)?.get(stream);
-  for (const { key, revision, targets = [] } of events)
-    for (const gone of key && revision ? [key] : targets) vectors?.delete(gone);
-  if (vectors?.size === 0) held.get(store)?.delete(stream);
+/** The blobs of the records that were changed, archived or erased since the checkpoint. */
+export async function outdatedVectors(checkpoint: Checkpoint, view: LogView, after: number) {
+  const aliases: (string | undefined)[] = [];
+  for await (const events of view.scan({ after }))
+    for (const { type, revision, alias } of events)
+      if (type === "record.written" && revision) aliases.push(alias);
+  for (const seqs of chunksOf(
+    checkpoint.needsScrub ? await checkpoint.erasedSince() : [],
+    PAGE.limit,
+  ))
+    for (const { alias } of await view.at(seqs)) aliases.push(alias);
+  return [...new Set(aliases)].flatMap((alias) => (alias ? [nameOf(alias)] : []));
 }
