@@ -10,6 +10,7 @@ import { onDeviceJudge } from "./adapters/judges/on-device/index.ts";
 import { serverKindOf } from "./adapters/servers/address.ts";
 import { openSqliteStore } from "./adapters/stores/sqlite/index.ts";
 import { onDeviceSummariser } from "./adapters/summarisers/on-device.ts";
+import { AnnalsError } from "./domain/errors.ts";
 import type { Store } from "./domain/ports/store.ts";
 import { defined } from "./domain/values.ts";
 import { type Platform, schemeOf, unknownStore } from "./platform.ts";
@@ -27,6 +28,12 @@ async function storeAt(location: string): Promise<Store> {
     return openPgliteStore(location.slice("pglite://".length));
   }
   if (serverKindOf(location)) return (await import("./servers.ts")).serverStore(location);
+  if (scheme === "pinecone") {
+    throw new AnnalsError(
+      "unsupported",
+      "Pinecone cannot hold memory: it has no atomic writes over several records, no ordered log, and a read may miss the last write. It can serve Knowledge packages.",
+    );
+  }
   throw unknownStore(scheme, "a folder, a postgres://, pglite:// or redis:// address");
 }
 
