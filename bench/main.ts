@@ -9,6 +9,7 @@ import type { Benchmark } from "./measure.ts";
 import { opening } from "./opening.ts";
 import { records } from "./records.ts";
 import { recovery } from "./recovery.ts";
+import { postgres, redis } from "./servers.ts";
 
 const BENCHMARKS: Record<string, Benchmark> = {
   opening,
@@ -17,6 +18,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   recovery,
   browser,
   records,
+  postgres,
+  redis,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

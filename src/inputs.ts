@@ -152,6 +152,7 @@ export const INPUTS = {
     summariser: step<Summariser>("profile", "conversation"),
     spokenErasure: optional(Flag),
     recentEvents: optional(Count),
+    sweep: optional(Flag),
     onRisk: callback<OpenOptions["onRisk"]>(),
     onDownload: callback<OpenOptions["onDownload"]>(),
     clock: optional(

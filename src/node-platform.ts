@@ -7,7 +7,7 @@ import { nodeSpool } from "./adapters/backups/node-spool.ts";
 import { DEFAULT_MODEL, onDeviceEmbedder } from "./adapters/embedders/on-device.ts";
 import { onDeviceExtractor } from "./adapters/extractors/on-device/index.ts";
 import { onDeviceJudge } from "./adapters/judges/on-device/index.ts";
-import { serverKindOf } from "./adapters/servers/address.ts";
+import { isFolder, serverKindOf } from "./adapters/servers/address.ts";
 import { openSqliteStore } from "./adapters/stores/sqlite/index.ts";
 import { onDeviceSummariser } from "./adapters/summarisers/on-device.ts";
 import { AnnalsError } from "./domain/errors.ts";
@@ -22,7 +22,7 @@ export const defaultStoreFolder = (): string => envPaths("annals", { suffix: "" 
 
 async function storeAt(location: string): Promise<Store> {
   const scheme = schemeOf(location)?.toLowerCase();
-  if (scheme === undefined) return openSqliteStore(location);
+  if (isFolder(location)) return openSqliteStore(location);
   if (scheme === "pglite") {
     const { openPgliteStore } = await import("./adapters/stores/postgres/pglite.ts");
     return openPgliteStore(location.slice("pglite://".length));
@@ -34,6 +34,11 @@ async function storeAt(location: string): Promise<Store> {
       "Pinecone cannot hold memory: it has no atomic writes over several records, no ordered log, and a read may miss the last write. It can serve Knowledge packages.",
     );
   }
+  if (scheme === undefined)
+    throw new AnnalsError(
+      "invalid_input",
+      "The store looks like a mistyped address. Write it as postgres://user@host/database or redis://host.",
+    );
   throw unknownStore(scheme, "a folder, a postgres://, pglite:// or redis:// address");
 }
 

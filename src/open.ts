@@ -62,6 +62,7 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
         leadership,
         recent,
         exclusively: store.leases && leasing(store.leases, limits.leaseMs, platform.timers, newId),
+        sweeps: options.sweep ?? true,
         answersEarly: platform.answersEarly,
         learning: learningFrom(options, steps, limits),
         clock,

@@ -36,6 +36,8 @@ export type OpenOptions = Optional<{
   spokenErasure: boolean;
   /** In a browser, how many of the newest events the SQL database holds. The default is 5,000. */
   recentEvents: number;
+  /** `false` leaves what other nodes and earlier runs did not finish to them, or to `idle()`. */
+  sweep: boolean;
   /** Told at open of each server setting that could lose data. The default is `console.warn`. Throw to refuse. */
   onRisk: (risk: string) => void;
   clock: Clock;

@@ -162,7 +162,10 @@ export const engineMachine = setup({
         waiting: {
           after: {
             [SWEEP_DELAY_MS]: [
-              { guard: ({ context }) => isOnDuty(servicesOf(context)), target: "sweeping" },
+              {
+                guard: ({ context }) => servicesOf(context).sweeps && isOnDuty(servicesOf(context)),
+                target: "sweeping",
+              },
               { target: "following" },
             ],
           },

@@ -37,6 +37,8 @@ export interface Services {
   readonly recent: Recent | undefined;
   /** Absent unless the store has leases. */
   readonly exclusively: Exclusively | undefined;
+  /** Whether it looks for work in scopes that it has not been asked about. */
+  readonly sweeps: boolean;
   readonly answersEarly: boolean;
   readonly learning: Learning;
   readonly clock: Clock;

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { readWorkspace } from "../adapters/agentpm/workspace/index.ts";
 import { checkOutsidePackages } from "../adapters/agentpm/workspace/installed.ts";
+import { isFolder } from "../adapters/servers/address.ts";
 import type { Annals } from "../annals.ts";
 import { checked } from "../inputs.ts";
 import { namesIn } from "./catalogue.ts";
@@ -23,7 +24,7 @@ export async function openWorkspace(given: WorkspaceOptions = {}): Promise<Works
   const options = checked(ARGUMENTS.workspace, given, "options");
   const { root = ".", config, store } = options;
   const layout = await readWorkspace(root, config);
-  if (typeof store === "string" && store !== ":memory:")
+  if (typeof store === "string" && isFolder(store))
     await checkOutsidePackages(layout.root, resolve(store), "The store");
   return new Workspace(new Host(layout, options));
 }

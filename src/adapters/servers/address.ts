@@ -1,5 +1,14 @@
 import { AnnalsError, messageOf } from "../../domain/errors.ts";
 
+/** A mistyped address is no folder: one named after it would hold the password. */
+export const isFolder = (location: string): boolean =>
+  location !== ":memory:" &&
+  !/[a-z\d]{2}:\/\/|^\W*(?:postgres(?:ql)?|rediss?|pglite):|(?:^|\s)password=/i.test(location);
+
+/** For a text that may quote an address, however malformed. */
+export const withoutPasswords = (text: string): string =>
+  text.replaceAll(/(:\/+[^\s:/]*:)\S*@/g, "$1***@").replaceAll(/(password=)[^\s&']*/gi, "$1***");
+
 export function serverKindOf(location: string): "postgres" | "redis" | undefined {
   if (/^postgres(?:ql)?:\/\//i.test(location)) return "postgres";
   return /^rediss?:\/\//i.test(location) ? "redis" : undefined;

@@ -36,7 +36,7 @@ export class Cli {
     this.output = output;
     this.program = this.chosen = new Command("annals")
       .description("Long-term memory for AI assistants, kept on this device.")
-      .option("--store <folder>", "where memory is kept (env: ANNALS_STORE)")
+      .option("--store <place>", "a folder, or a database's address (env: ANNALS_STORE)")
       .option("--scope <key=value>", "whose memory; repeatable (default: user=me)", pairs)
       .option("--embedder <model>", "none, or a model's name or folder (env: ANNALS_EMBEDDER)")
       .option("--json", "print the result as JSON")

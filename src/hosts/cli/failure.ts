@@ -1,4 +1,5 @@
 import { type Command, CommanderError } from "commander";
+import { withoutPasswords } from "../../adapters/servers/address.ts";
 import type { AnnalsError, ErrorCode } from "../../index.ts";
 import type { Line } from "./terminal/lines.ts";
 
@@ -30,7 +31,8 @@ export class Failure extends Error {
   readonly advice: readonly Line[];
 
   constructor(code: Code, message: string, { details = {}, advice = [] }: Extras = {}) {
-    super(message);
+    // An address may have been typed in the wrong place, and be quoted as a file or an option.
+    super(withoutPasswords(message));
     this.code = code;
     this.details = details;
     this.advice = advice;

@@ -16,6 +16,7 @@ import { addObserve } from "./commands/observe.ts";
 import { addOutcome } from "./commands/outcome.ts";
 import { addProfile } from "./commands/profile.ts";
 import { addProvider } from "./commands/provider.ts";
+import { addProvision } from "./commands/provision.ts";
 import { addRecall } from "./commands/recall.ts";
 import { addRemember } from "./commands/remember.ts";
 import { addReplay } from "./commands/replay.ts";
@@ -34,7 +35,7 @@ const COMMANDS = {
   "Add:": [addImport, addObserve, addRemember, addScreen],
   "Find:": [addRecall, addProfile, addBrowse, addTimeline, addOutcome, addConversations, addSql],
   "Change:": [addRevise, addForget],
-  "Manage:": [addUi, addUpkeep, addJobs, addExport],
+  "Manage:": [addUi, addUpkeep, addJobs, addExport, addProvision],
   "Check and recover:": [addAudit, addLog, addReplay, addBackups, addDrill],
   "AgentPM:": [addMemory, addKnowledge, addProvider],
 };

@@ -24,7 +24,7 @@ export interface Session {
   readonly progress: Progress;
   /** Waits for work, showing how far the scope's jobs and indexes have come. */
   follow<Result>(this: void, work: Promise<Result>): Promise<Result>;
-  /** Runs all the background work that is due. */
+  /** Runs all the background work that is due, or on a server, that of this scope. */
   catchUp(this: void): Promise<void>;
   /** The same, unless given `--no-wait`. */
   finish(this: void): Promise<void>;
@@ -60,6 +60,8 @@ export async function withSession(
     embedder: settings.embedder,
     ...learning,
     clock,
+    sweep: !settings.isShared,
+    onRisk: (risk) => output.warn(risk),
     onDownload: (download) => meter.downloading(download),
   });
   // Closing ends whatever the command is waiting for. A fault in it is met again below.
@@ -74,7 +76,7 @@ export async function withSession(
     };
     const catchUp = () => {
       clock.release();
-      return follow(annals.idle());
+      return follow((settings.isShared ? scope : annals).idle());
     };
     const finish = async () => (settings.wait ? catchUp() : undefined);
     const session = { annals, scope, settings, output, progress, follow, catchUp, finish };

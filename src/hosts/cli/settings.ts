@@ -1,5 +1,11 @@
 import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import {
+  Address,
+  isFolder,
+  serverKindOf,
+  withoutPasswords,
+} from "../../adapters/servers/address.ts";
 import type { ScopeKeys } from "../../index.ts";
 import { defaultStoreFolder } from "../../node-platform.ts";
 import { Failure, misuse } from "./failure.ts";
@@ -16,7 +22,11 @@ export interface GlobalFlags extends LearningFlags {
 
 /** The global options, once the environment and the defaults have had their say. */
 export interface Settings {
+  /** It may hold a password. */
   readonly store: string;
+  readonly shownStore: string;
+  /** On a server, whose other scopes are for its own nodes to see to. */
+  readonly isShared: boolean;
   readonly isDefaultStore: boolean;
   /** Absent when the store is not a folder. */
   readonly storeFile: string | undefined;
@@ -28,16 +38,18 @@ export interface Settings {
 
 export function settingsOf(flags: GlobalFlags, env: Io["env"]): Settings {
   // An unset shell variable must not come to mean the working folder.
-  if (flags.store?.trim() === "") throw misuse("--store is empty. Give it a folder.");
+  if (flags.store?.trim() === "") throw misuse("--store is empty. Give it a folder or an address.");
   const named = flags.store ?? (env.ANNALS_STORE?.trim() || undefined);
   const embedder = flags.embedder ?? (env.ANNALS_EMBEDDER?.trim() || undefined);
   const location = named ?? defaultStoreFolder();
-  const isFolder = !/^(:memory:$|[a-z][a-z\d+.-]+:\/\/)/i.test(location);
-  const store = isFolder ? resolve(location) : location;
+  const store = isFolder(location) ? resolve(location) : location;
+  const isShared = serverKindOf(location) !== undefined;
   return {
     store,
+    shownStore: isShared ? new Address(store).shown : withoutPasswords(store),
+    isShared,
     isDefaultStore: named === undefined,
-    storeFile: isFolder ? join(store, "memory.sqlite3") : undefined,
+    storeFile: isFolder(location) ? join(store, "memory.sqlite3") : undefined,
     keys: flags.scope ?? DEFAULT_SCOPE,
     embedder: embedder === "none" ? false : embedder,
     learning: learningOf(flags, env),
@@ -47,6 +59,8 @@ export function settingsOf(flags: GlobalFlags, env: Io["env"]): Settings {
 
 /** What to open so that nothing is created: a store that is yet to be written reads as empty. */
 export async function existingStore({ store, storeFile, isDefaultStore }: Settings) {
+  const [, pglite] = /^pglite:\/\/(.+)/i.exec(store) ?? [];
+  if (pglite && (await isMissing(pglite))) throw noStoreAt(store);
   if (storeFile === undefined || !(await isMissing(storeFile))) return store;
   if (isDefaultStore || !(await isMissing(store))) return ":memory:";
   throw noStoreAt(store);
@@ -54,7 +68,9 @@ export async function existingStore({ store, storeFile, isDefaultStore }: Settin
 
 /** For commands that would mislead if they took a missing store for an empty one. */
 export async function requireStore({ store, storeFile }: Settings, advice?: string): Promise<void> {
-  if (storeFile === undefined || (await isMissing(storeFile))) throw noStoreAt(store, advice);
+  // Any other store says so itself as it opens.
+  if (store === ":memory:" || (storeFile && (await isMissing(storeFile))))
+    throw noStoreAt(store, advice);
 }
 
 const noStoreAt = (

@@ -71,6 +71,10 @@ async function drill(cli: Cli, names: string[], flags: Flags): Promise<void> {
 async function ownStore(cli: Cli): Promise<string> {
   const { requireStore, settingsOf } = await import("../settings.ts");
   const settings = settingsOf(cli.flags, cli.io.env);
+  if (!settings.storeFile)
+    throw misuse(
+      "A drill copies a store in a folder. Restore a backup into one, or add --generated.",
+    );
   await requireStore(settings).catch(({ code, message }: Failure) => {
     throw new Failure(code, message, { advice: ["Check --store, or add --generated."] });
   });

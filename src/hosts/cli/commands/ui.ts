@@ -39,10 +39,10 @@ async function serve({ io, flags }: Cli, session: Session, { port, open }: Flags
   );
   let tidy: (() => Promise<void>) | undefined;
   try {
-    await output.item({ url, store: settings.store }, () =>
+    await output.item({ url, store: settings.shownStore }, () =>
       fields([
         ["Panel", accent(url)],
-        ["Store", dim(settings.store)],
+        ["Store", dim(settings.shownStore)],
       ]),
     );
     output.note("Keep the address to yourself: it opens the whole store. Ctrl-C stops the panel.");

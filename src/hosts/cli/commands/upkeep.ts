@@ -78,9 +78,9 @@ export function addUpkeep(cli: Cli): void {
     );
 }
 
-const statusLines = ({ store, keys }: Settings, coverage: Coverage, jobs: Jobs): Line[] =>
+const statusLines = ({ shownStore, keys }: Settings, coverage: Coverage, jobs: Jobs): Line[] =>
   fields([
-    ["Store", store],
+    ["Store", shownStore],
     ["Scope", scopeName(keys)],
     ["By words", coverageSpan(coverage.lexical)],
     ["By meaning", coverageSpan(coverage.semantic)],
