@@ -26,6 +26,7 @@ const STATUSES: Partial<Record<WireError["code"], number>> = {
   model_unavailable: 503,
   store_busy: 503,
   store_unavailable: 503,
+  store_unprovisioned: 503,
   store_full: 507,
 };
 
