@@ -1,0 +1,129 @@
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { openAnnals } from "../../src/index.ts";
+import { provision } from "../../src/servers.ts";
+import { toyEmbedder } from "../engine/embedder.ts";
+import { range } from "../engine/support.ts";
+import { scriptedSteps } from "../learning/steps.ts";
+import { startNode } from "./support/node.ts";
+import { startPostgres, startRedis } from "./support/processes.ts";
+
+const USERS = ["ana", "ben", "cleo"];
+const ROUNDS_PER_STAGE = 12;
+const PATIENCE = { timeout: 90_000, interval: 20 };
+
+/** One client for each node. All write to the same scopes, and each reads through the other nodes. */
+function traffic(nodes) {
+  const seen = { messages: [], corrections: [], staleReads: [], checks: 0, rounds: 0 };
+  let [isRunning, started] = [true, 0];
+
+  async function round(node, n) {
+    const user = USERS[n % USERS.length];
+    const message = { id: `m${n}`, role: "user", content: `My thing${n} is blue.` };
+    await node.call(user, "observe", { conversation: "shared", messages: [message] });
+    seen.messages.push({ user, ...message });
+
+    const others = nodes.filter((other) => other !== node && other.isAlive);
+    const wrong = await node.call(user, "remember", `Locker${n} opens with amber`);
+    // So that each has the wrong memory in its indexes when the correction lands.
+    await Promise.all(others.map((other) => other.call(user, "recall", `locker${n}`)));
+    const right = await node.call(user, "correct", wrong.id, `Locker${n} opens with jade`);
+    seen.corrections.push({ user, wrong, right });
+
+    for (const other of others) {
+      const { hits } = await other.call(user, "recall", `locker${n}`, { only: "memories" });
+      const ids = hits.map(({ memory }) => memory.id);
+      if (ids.includes(wrong.id) || !ids.includes(right.id)) seen.staleReads.push({ n, hits });
+      seen.checks++;
+    }
+    seen.rounds++;
+  }
+
+  const clients = nodes.map(async (node) => {
+    // oxlint-disable-next-line no-unmodified-loop-condition -- stop() changes it
+    while (isRunning && node.isAlive) {
+      await round(node, started++).catch((error) => {
+        if (!["killed", "store_unavailable"].includes(error.code)) throw error;
+      });
+    }
+  });
+  const ended = Promise.all(clients);
+  return {
+    seen,
+    stage() {
+      const target = seen.rounds + ROUNDS_PER_STAGE;
+      const reached = vi.waitUntil(() => seen.rounds >= target, PATIENCE);
+      return Promise.race([reached, ended]);
+    },
+    stop: () => ((isRunning = false), ended),
+  };
+}
+
+async function everything(read) {
+  const items = [];
+  let cursor;
+  do {
+    const page = await read({ cursor });
+    items.push(...page.items);
+    cursor = page.cursor;
+  } while (cursor);
+  return items;
+}
+
+describe.each([
+  ["Postgres", startPostgres],
+  ["Redis", startRedis],
+])("four engine processes on %s", (_, start) => {
+  it("lose nothing and repeat nothing when one is killed in a job and the server crashes", async () => {
+    const server = await start();
+    onTestFinished(() => server.remove());
+    await provision(server.url);
+    const nodes = await Promise.all(range(4).map(() => startNode(server.url)));
+    const [victim, ...survivors] = nodes;
+    const { seen, stage, stop } = traffic(nodes);
+
+    await stage();
+    const interrupted = await victim.call(undefined, "hangInJob");
+    victim.kill();
+    await stage();
+    await server.kill();
+    await server.start();
+    await stage();
+    await stop();
+    await Promise.all(survivors.map((node) => node.call(undefined, "idle")));
+
+    expect(seen.staleReads).toEqual([]);
+    expect(seen.checks).toBeGreaterThanOrEqual(3 * ROUNDS_PER_STAGE * 2);
+
+    // It must find all the work done, and so do none.
+    const steps = scriptedSteps();
+    const annals = await openAnnals({ store: server.url, embedder: toyEmbedder(), ...steps });
+    onTestFinished(() => annals.close());
+    await annals.idle();
+    expect([...steps.extractor.calls, ...steps.judge.calls]).toEqual([]);
+
+    const distilled = [];
+    for (const user of USERS) {
+      const scope = annals.scope({ user });
+      const ofUser = (writes) => writes.filter((write) => write.user === user);
+      const kept = (await scope.conversation("shared")).messages.map(({ content }) => content);
+      expect(kept).toEqual(expect.arrayContaining(ofUser(seen.messages).map((m) => m.content)));
+      for (const { wrong, right } of ofUser(seen.corrections)) {
+        expect(await scope.get(wrong.id)).toMatchObject({ supersededBy: right.id });
+        expect(await scope.get(right.id)).toMatchObject({ status: "current" });
+      }
+
+      const memories = await everything((page) => scope.list({ ...page, status: "all" }));
+      const facts = memories.filter(({ sources }) => sources.length > 0).map(({ text }) => text);
+      expect(facts.toSorted()).toEqual([...new Set(kept)].toSorted());
+      expect(facts).toHaveLength(kept.length);
+      distilled.push(...facts);
+
+      const events = await everything((page) => scope.events(page));
+      const receipts = events.filter(({ type }) => type === "job.finished").map(({ key }) => key);
+      expect(receipts.length).toBeGreaterThanOrEqual(kept.length + memories.length);
+      expect(new Set(receipts).size).toBe(receipts.length);
+    }
+    expect(distilled).toContain(interrupted);
+    expect(await annals.audit()).toMatchObject({ ok: true, problems: [] });
+  });
+});
