@@ -15,12 +15,13 @@ local function take_head()
 end
 
 local function move_head(stream, after, head)
-  plan('HSET', key('stream', stream), 'seq', head.seq, 'erasure', head.erasure, 'head', head.text,
-    'written_at', tostring(now()))
-  local is_staging = string.sub(stream, 1, 1) == '~'
-  if after == 0 then plan('ZADD', key(is_staging and 'staging' or 'streams'), '0', stream) end
-  if is_staging then return end
-  make_due(stream)
+  local fields = { 'seq', head.seq, 'erasure', head.erasure, 'head', head.text }
+  if string.sub(stream, 1, 1) == '~' then
+    plan('HSET', key('stream', stream), unpack(fields))
+    return plan('ZADD', key('staging'), '0', stream)
+  end
+  regroup(stream, 'none', 'written_at', tostring(now()), unpack(fields))
+  if after == 0 then plan('ZADD', key('streams'), '0', stream) end
   if tonumber(head.seq) > after then tell(stream, tostring(after), head.seq) end
 end
 

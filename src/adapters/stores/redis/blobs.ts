@@ -1,3 +1,7 @@
+/**
+ * Checkpoints are fields beside their stream's head. In a key of their own they could be lost alone,
+ * and a scrub would then miss the blobs that they account for.
+ */
 import type { BlobStore, ProjectionCommit } from "../../../domain/ports/store.ts";
 import { REGROUPING } from "./due.ts";
 import { integer, optional } from "./encoding.ts";
@@ -13,14 +17,25 @@ local function clear_alarm(stream)
 end
 `;
 
-const OF_PROJECTION = `
-local stream, projection = take(2)
-local checkpoints, blobs = key('checkpoints', stream), key('blobs', stream .. ':' .. projection)
+export const LISTING_PROJECTIONS = `
+local function projections_of(stream)
+  local found = {}
+  for _, field in ipairs(call('HKEYS', key('stream', stream))) do
+    found[#found + 1] = string.match(field, '^checkpoint:(.*)$')
+  end
+  return found
+end
 `;
 
-const CHECKPOINT = reading(OF_PROJECTION, "return call('HGET', checkpoints, projection)");
+const OF_PROJECTION = `
+local stream, projection = take(2)
+local state, field = key('stream', stream), 'checkpoint:' .. projection
+local blobs = key('blobs', stream .. ':' .. projection)
+`;
+
+const CHECKPOINT = reading(OF_PROJECTION, "return call('HGET', state, field)");
 const GET = reading(OF_PROJECTION, "return call('HGET', blobs, take())");
-const PROJECTIONS = reading("return call('HKEYS', key('checkpoints', take()))");
+const PROJECTIONS = reading(LISTING_PROJECTIONS, "return projections_of(take())");
 const ALARM = reading("return call('HMGET', key('stream', take()), 'alarm_topic', 'alarm_at')");
 const ALARMS = reading(
   "return call('ZRANGEBYSCORE', key('alarms', take()), '-inf', take(), 'LIMIT', '0', take())",
@@ -31,12 +46,12 @@ const COMMIT = writing(
   OF_PROJECTION,
   `
 local erasure, expected, checkpoint, alarm, topic, at, removals = take(7)
-local held = call('HGET', checkpoints, projection)
-if call('HGET', key('stream', stream), 'erasure') ~= erasure then return 0 end
+local held = call('HGET', state, field)
+if call('HGET', state, 'erasure') ~= erasure then return 0 end
 if (held and '=' .. held or '') ~= expected then return 0 end
 
 -- First, because a full server refuses only a script whose first write takes memory.
-plan('HSET', checkpoints, projection, checkpoint)
+plan('HSET', state, field, checkpoint)
 -- With no checkpoint to account for them, any blobs here are leftovers.
 if not held then plan('UNLINK', blobs) end
 plan_many('HDEL', blobs, function(put)
@@ -47,7 +62,7 @@ plan_many('HSET', blobs, function(put)
 end)
 if alarm ~= 'keep' then clear_alarm(stream) end
 if alarm == 'set' then
-  plan('HSET', key('stream', stream), 'alarm_topic', topic, 'alarm_at', at)
+  plan('HSET', state, 'alarm_topic', topic, 'alarm_at', at)
   plan('ZADD', key('alarms', topic), at, stream)
 end
 return 1`,
@@ -58,8 +73,8 @@ const DROP = writing(
   OF_PROJECTION,
   `
 plan('UNLINK', blobs)
-plan('HDEL', checkpoints, projection)
-if call('EXISTS', key('stream', stream)) == 1 then make_due(stream) end`,
+plan('HDEL', state, field)
+if call('HEXISTS', state, 'group') == 1 then regroup(stream, 'none') end`,
 );
 
 export const redisBlobs = (keyspace: Keyspace): BlobStore => ({

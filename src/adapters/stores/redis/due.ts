@@ -1,6 +1,7 @@
 /**
  * Which streams have work. A stream is in one group, named for the list of every kind of worker that
- * has settled it, so a search passes over whole groups and never visits a settled stream.
+ * has settled it, so a search passes over whole groups and never visits a settled stream. The group
+ * `none` holds those that no worker has settled. A staging stream is in no group.
  */
 import type { StreamPage } from "../../../domain/ports/store.ts";
 import { integer, quoted } from "./encoding.ts";
@@ -8,15 +9,14 @@ import type { Keyspace, Value } from "./keyspace.ts";
 import { reading, type Script, writing } from "./script.ts";
 
 export const REGROUPING = `
-local function regroup(stream, group)
-  if string.sub(stream, 1, 1) == '~' then return end
+-- Any more arguments are fields of the stream, to set in the same command.
+local function regroup(stream, group, ...)
   local old = call('HGET', key('stream', stream), 'group')
-  plan('HSET', key('stream', stream), 'group', group)
-  if old and old ~= group then plan('ZREM', key('settled', old), stream) end
+  plan('HSET', key('stream', stream), 'group', group, ...)
+  if old == group then return end
+  if old then plan('ZREM', key('settled', old), stream) end
   plan('ZADD', key('settled', group), '0', stream)
 end
-
-local function make_due(stream) regroup(stream, 'none') end
 `;
 
 const SETTLE = writing(

@@ -21,6 +21,8 @@ const EVICTION: Rule = {
   safe: "noeviction",
   otherwise: "it may evict the store's keys when its memory is full",
 };
+const REPLICA =
+  "is a replica, so a read may miss a correction or an erasure. Connect to the primary.";
 
 /** Each setting that could lose data, or that cannot be read. INFO comes first: CONFIG is often off. */
 export const risks = (keyspace: Keyspace): Promise<string[]> =>
@@ -40,6 +42,7 @@ export const risks = (keyspace: Keyspace): Promise<string[]> =>
     const appendOnly =
       ["no", "yes"][Number(reported("aof_enabled"))] ?? (await configured(APPEND_ONLY));
     return [
+      reported("role") === "slave" ? `${shown} ${REPLICA}` : [],
       judge(APPEND_ONLY, appendOnly),
       appendOnly === "no" ? [] : judge(FSYNC, await configured(FSYNC)),
       judge(EVICTION, reported("maxmemory_policy") ?? (await configured(EVICTION))),

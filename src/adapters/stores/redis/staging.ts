@@ -1,6 +1,6 @@
 import { type Graft, stagingStream } from "../../../domain/ports/store.ts";
 import { ADVANCING } from "./appending.ts";
-import { ALARM_CLEARING } from "./blobs.ts";
+import { ALARM_CLEARING, LISTING_PROJECTIONS } from "./blobs.ts";
 import { headValues, lines, SEQ_DIGITS } from "./encoding.ts";
 import type { Keyspace } from "./keyspace.ts";
 import { writing } from "./script.ts";
@@ -9,13 +9,13 @@ const DISCARDS_PER_CALL = 100;
 /** A receipt outlives the longest that its graft could go on being repeated by this much. */
 const RECEIPT_MARGIN_MS = 600_000;
 
-const REMOVING = `${ALARM_CLEARING}
+const REMOVING = `${ALARM_CLEARING}${LISTING_PROJECTIONS}
 local function remove(stream)
   clear_alarm(stream)
-  for _, projection in ipairs(call('HKEYS', key('checkpoints', stream))) do
+  for _, projection in ipairs(projections_of(stream)) do
     plan('UNLINK', key('blobs', stream .. ':' .. projection))
   end
-  for _, kind in ipairs({ 'stream', 'events', 'bodies', 'tags', 'erasures', 'checkpoints' }) do
+  for _, kind in ipairs({ 'stream', 'events', 'bodies', 'tags', 'erasures' }) do
     plan('UNLINK', key(kind, stream))
   end
   plan('ZREM', key('staging'), stream)
