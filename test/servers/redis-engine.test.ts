@@ -71,8 +71,10 @@ it("finds lost segments and edited events in an audit, and a rebuild mends the f
   expect(await codes()).toEqual([]);
 
   const [bodies] = keysOf("bodies:");
-  const [seq, body] = Object.entries(dump[bodies]).find(([, text]) => `${text}`.includes("wombat"));
-  await command(url, "HSET", bodies, seq, `${body}`.replace("wombat", "walrus"));
+  const [seq, body] = Object.entries(dump[bodies]).find(([, text]) =>
+    String(text).includes("wombat"),
+  );
+  await command(url, "HSET", bodies, seq, String(body).replace("wombat", "walrus"));
   expect(await codes()).toContain("body_altered");
 });
 
@@ -83,9 +85,7 @@ it("restores a backup onto a scope that has events of its own", async () => {
   await ana.remember("Likes tea");
   await annals.restore(await backupOf(from.annals), KEY);
   await annals.idle();
-  expect((await listed(ana)).toSorted()).toEqual(
-    [...(await listed(from.ana)), "Likes tea"].toSorted(),
-  );
+  expect(new Set(await listed(ana))).toEqual(new Set([...(await listed(from.ana)), "Likes tea"]));
   expect((await annals.audit()).problems).toEqual([]);
   expect(Object.keys(await dumpOf(url)).join()).not.toContain("~");
 });

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { provision, serverStore } from "../../src/servers.ts";
 import {
   A,
@@ -36,7 +36,7 @@ describe("a commit whose reply is lost", () => {
     const { id } = await ana.remember("Keeps bees");
     expect([network.repliesLost, await listed(ana)]).toEqual([1, ["Likes tea", "Keeps bees"]]);
     await annals.idle();
-    network.loseReplyTo(/"erasure":[1-9].*"hash"|"hash".*"erasure":[1-9]/);
+    network.loseReplyTo(/"erasure":[1-9]/);
     expect(await ana.forget(id)).toEqual({ memories: 1, messages: 0 });
     expect([network.repliesLost, (await annals.audit()).problems]).toEqual([2, []]);
   });

@@ -108,7 +108,14 @@ describe("a setting that could lose data", () => {
     await expect(openAnnals({ store: url, onRisk })).rejects.toThrow("Not here.");
   });
 
-  it("is read from INFO if CONFIG is off, and named as unknown if it cannot be", async () => {
+  it("is named as unknown if CONFIG has been removed", async () => {
+    const { url } = await ownRedis({ "rename-command CONFIG": "" });
+    expect(await risksAt(url)).toEqual([
+      expect.stringContaining("does not let appendfsync be read"),
+    ]);
+  });
+
+  it("is read from INFO if CONFIG is forbidden, and named as unknown if it cannot be", async () => {
     const { url } = await ownRedis({ "maxmemory-policy": "volatile-lru" });
     await command(url, "ACL", "SETUSER", "default", "-config");
     expect(await risksAt(url)).toEqual([

@@ -23,11 +23,7 @@ export async function storeAt(url) {
   return store;
 }
 
-export const command = (url, ...words) =>
-  inRedis(url, async (client) => {
-    const reply = await client.sendCommand(words);
-    return words[0] === "INFO" ? `${reply}` : reply;
-  });
+export const command = (url, ...words) => inRedis(url, (client) => client.sendCommand(words));
 
 export const keyIn = (url, name) =>
   `${new URL(url).searchParams.get("prefix") ?? "annals"}:${name}`;
