@@ -91,6 +91,7 @@ const scopeOf = (scope: () => Plain.Scope): AnnalsScope => ({
   history: (...args) => attempt(() => scope().history(...args)),
   list: (...args) => attempt(() => scope().list(...args)),
   timeline: (...args) => attempt(() => scope().timeline(...args)),
+  egress: (...args) => attempt(() => scope().egress(...args)),
   activity: (...args) => attempt(() => scope().activity(...args)),
   conversations: (...args) => attempt(() => scope().conversations(...args)),
   conversation: (...args) => attempt(() => scope().conversation(...args)),

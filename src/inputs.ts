@@ -114,6 +114,9 @@ const restoring = {
 };
 const auditing = { scope: optional(Keys), head: optional(Schema.String) };
 
+const isRecipient = (value: unknown): boolean =>
+  Schema.is(Struct({ destination: optional(Name) }))(value);
+
 const step = <Step>(...methods: string[]) =>
   optional(
     satisfying<false | Step>(
@@ -121,6 +124,7 @@ const step = <Step>(...methods: string[]) =>
       (value) =>
         value === false ||
         (has(value, "id", Schema.is(Name)) &&
+          isRecipient(value) &&
           methods.every((name) => has(value, name, Predicate.isFunction))),
     ),
   );
@@ -141,11 +145,16 @@ export const INPUTS = {
         (value) =>
           value === false ||
           Schema.is(Name)(value) ||
-          (has(value, "embed", Predicate.isFunction) && has(value, "id", Schema.is(Name))),
+          (has(value, "embed", Predicate.isFunction) &&
+            has(value, "id", Schema.is(Name)) &&
+            isRecipient(value)),
       ),
     ),
     model: optional(
-      satisfying<Model>("{ generate }", (value) => has(value, "generate", Predicate.isFunction)),
+      satisfying<Model>(
+        "{ generate }",
+        (value) => has(value, "generate", Predicate.isFunction) && isRecipient(value),
+      ),
     ),
     extractor: step<Extractor>("extract"),
     judge: step<Judge>("judge"),
@@ -206,6 +215,7 @@ export const INPUTS = {
     countTokens: callback<ContextOptions["countTokens"]>(),
     filter: Filter,
     excludeConversation: optional(Name),
+    destination: optional(Name),
   }),
   messageIds: List(Name),
   outcome: Struct({ conversation: optional(Name) }),

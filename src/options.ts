@@ -118,6 +118,8 @@ export type ContextOptions = Optional<{
   filter: Filter;
   /** The conversation that is in the prompt already. */
   excludeConversation: string;
+  /** Where the text is about to be sent. The call is then listed by `egress()`. */
+  destination: string;
 }>;
 
 export type ImportOptions = Optional<{

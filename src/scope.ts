@@ -1,10 +1,12 @@
 import { deciding } from "./actors/transaction.ts";
+import { type Context, contextFor } from "./context.ts";
 import { forgetConversation, forgetMemory } from "./domain/commands/forget.ts";
 import { forgetMessage, type Forgotten } from "./domain/commands/forget.ts";
 import { observe } from "./domain/commands/observe.ts";
 import { remember } from "./domain/commands/remember.ts";
 import { correct, reinstate, resolve } from "./domain/commands/revise.ts";
 import { type Conversation, searchableText } from "./domain/conversation.ts";
+import type { Egress } from "./domain/egress.ts";
 import { rethrow } from "./domain/errors.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
 import type { Outcome } from "./domain/learning/outcome.ts";
@@ -39,9 +41,7 @@ import {
   type Point,
   type State,
 } from "./projections/browse/replay.ts";
-import { composeContext, gatherContext, hitsToFill } from "./projections/recall/context.ts";
 import type { Recalled } from "./projections/recall/recall.ts";
-import { defaultTokenCounter } from "./projections/recall/tokens.ts";
 import type { Coverage } from "./projections/scope-projections.ts";
 import { ScopeAccess, type ScopeHost } from "./scope-access.ts";
 import { statementOf } from "./statements.ts";
@@ -57,13 +57,7 @@ export interface Observed {
   unchanged: number;
 }
 
-export interface Context extends Recalled {
-  /** Ready for a prompt, or empty if there is no profile and nothing bears on the query. */
-  text: string;
-}
-
 const DEFAULT_HITS = 10;
-const DEFAULT_CONTEXT_TOKENS = 1000;
 
 /** The memory of one person, or of whatever its keys name. Nothing crosses between scopes. */
 export class Scope {
@@ -182,6 +176,11 @@ export class Scope {
     return readActivity(store.log, this.#access.stream, recent, paging).catch(rethrow);
   }
 
+  /** What has left the device: each call to a remote model or server, newest first. */
+  async egress(options: Paging = {}): Promise<Page<Egress>> {
+    return this.#access.read((reader) => reader.egress(checked(INPUTS.paging, options, "options")));
+  }
+
   /** Conversations, most recently added first. */
   async conversations(options: Paging = {}): Promise<Page<ConversationInfo>> {
     return this.#access.read((reader) =>
@@ -238,21 +237,8 @@ export class Scope {
    * const { text } = await ana.context("Where should I go running?", { maxTokens: 500 });
    */
   async context(query: string, options: ContextOptions = {}): Promise<Context> {
-    const {
-      maxTokens = DEFAULT_CONTEXT_TOKENS,
-      countTokens,
-      ...conditions
-    } = checked(INPUTS.context, options, "options");
-    const turn = {
-      ...conditions,
-      limit: hitsToFill(maxTokens),
-      query: checked(Text, query, "query"),
-      isTurn: true,
-    };
-    const { hits, coverage } = await this.#access.search(turn);
-    const material = await this.#access.read((reader) => gatherContext(reader, hits, turn.filter));
-    const counter = countTokens ?? (await defaultTokenCounter(this.#access.host.runtime.isHurried));
-    return { ...composeContext(material, maxTokens, counter), coverage };
+    const settings = checked(INPUTS.context, options, "options");
+    return contextFor(this.#access, checked(Text, query, "query"), settings);
   }
 
   /** A short account of the user, for every turn. `refresh` chooses its lines afresh first. */

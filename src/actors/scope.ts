@@ -1,4 +1,5 @@
 import { type ActorRefFrom, assign, enqueueActions, fromPromise, sendParent, setup } from "xstate";
+import { type Declare, recordSending } from "../domain/egress.ts";
 import { AnnalsError, toAnnalsError } from "../domain/errors.ts";
 import { holdsRecords } from "../domain/keys.ts";
 import { ScopeProjections } from "../projections/scope-projections.ts";
@@ -82,10 +83,11 @@ export const scopeMachine = setup({
 }).createMachine({
   id: "scope",
   context: ({ input, spawn, self }) => {
-    const projections = new ScopeProjections(input.stream, input.services);
     const submit = submitter(input.services, input.stream, (request) =>
       self.send({ type: "command", request }),
     );
+    const declare: Declare = (sending) => submit(recordSending(sending));
+    const projections = new ScopeProjections(input.stream, { ...input.services, declare });
     const learner = new Learner(new Workbench(input.services, input.stream, projections, submit));
     const projectors = [...(holdsRecords(input.stream) ? [] : [learner]), ...projections.all].map(
       (projection) =>

@@ -124,6 +124,8 @@ export const BODIES = {
   "profile.written": Struct({ text: Text, summariser: Text }),
   "profile.consolidated": null,
   "screen.noted": Struct({ app: Text, title: optional(Text), url: optional(Text), at: Time }),
+  /** `sent` is not in the envelope, so that the record outlives what it names. */
+  "text.sent": Struct({ purpose: Text, destination: Text, sent: List(Ref) }),
   "job.finished": null,
   "job.failed": Struct({ by: Text, reason: Text }),
   "subjects.forgotten": null,

@@ -43,8 +43,12 @@ export async function consolidate(
       ({ id, cites }) => id !== cites[0]?.id && cites.every((memory) => selected.includes(memory)),
     );
     const cited = new Set(lines.flatMap(({ cites }) => cites));
+    const work = async (attempt: AbortSignal) => {
+      await bench.declare("profile", summariser, selected);
+      return writeLines(summariser, selected, attempt);
+    };
     const result = selected.some((memory) => isAskedFor || !cited.has(memory))
-      ? await bench.attempt((attempt) => writeLines(summariser, selected, attempt), signal)
+      ? await bench.attempt(work, signal)
       : { value: kept };
 
     // Even when the summariser fails, new memories get their own lines, and the failure is recorded.

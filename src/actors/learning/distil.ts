@@ -42,6 +42,7 @@ export async function distil(
     const mayReferBack = results.every(([, { facts }]) => facts.length === 0);
 
     const work = async (attempt: AbortSignal) => {
+      if (text) await bench.declare("distil", extractor, [...before, message]);
       const reply = text ? await extractor.extract(utterance, { signal: attempt }) : [];
       const findings = checkedFindings(reply, bench.services.learning.limits);
       if (findings.some(refersBack) && !mayReferBack) return undefined;

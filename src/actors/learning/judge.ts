@@ -62,9 +62,11 @@ async function hear(
     defined({ ...claimOf(other), isOlder: byRank(other, memory) < 0, similarity }),
   );
   const hearing = { memory: claimOf(memory), candidates };
-  const work = async (attempt: AbortSignal) =>
-    readVerdicts(await judge.judge(hearing, { signal: attempt }), similar.length);
   const shown = similar.map((other) => other.memory);
+  const work = async (attempt: AbortSignal) => {
+    await bench.declare("judge", judge, [memory, ...shown]);
+    return readVerdicts(await judge.judge(hearing, { signal: attempt }), similar.length);
+  };
   const result = await bench.run({ job: jobFor(memory)!, by: judge.id, shown }, work, signal);
   if ("failure" in result) return undefined;
 

@@ -235,9 +235,11 @@ export class Learner implements Projection {
   }
 }
 
-/** A new message, or the receipt of a job. */
+/** A new message, the receipt of a job, or the record of a call. */
 const isRoutine = (event: Event): boolean =>
-  is(event, "job.finished") || (is(event, "message.observed") && !event.revision);
+  is(event, "job.finished") ||
+  is(event, "text.sent") ||
+  (is(event, "message.observed") && !event.revision);
 
 /** The conversations whose last summary was erased. */
 async function withErasedSummary(view: LogView): Promise<Set<string>> {

@@ -138,7 +138,9 @@ async function judged(
     corrects,
     candidates: candidates.map((memory) => ({ ...claimOf(memory), isOlder: true })),
   });
-  const reply = await bench.services.learning.interpreter.judge(hearing, { signal });
+  const { interpreter } = bench.services.learning;
+  await bench.declare("judge", interpreter, [message, ...candidates]);
+  const reply = await interpreter.judge(hearing, { signal });
   return readVerdicts(reply, candidates.length).flatMap((verdict) =>
     kinds.includes(verdict.kind) ? [candidates[verdict.candidate]!] : [],
   );

@@ -17,8 +17,10 @@ export async function summarise(
   if (!task) return undefined;
 
   const transcript = defined({ title: task.title, turns: task.messages.map(turnOf) });
-  const work = async (attempt: AbortSignal) =>
-    readSummary(await summariser.conversation(transcript, { signal: attempt }));
+  const work = async (attempt: AbortSignal) => {
+    await bench.declare("summarise", summariser, task.messages);
+    return readSummary(await summariser.conversation(transcript, { signal: attempt }));
+  };
   const call = { job: task.job, by: summariser.id, shown: task.messages };
   const result = await bench.run(call, work, signal);
   if ("failure" in result) return result.failure;

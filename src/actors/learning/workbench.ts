@@ -1,4 +1,5 @@
 import type { Decider } from "../../domain/commands/decision.ts";
+import { type Purpose, recordSending } from "../../domain/egress.ts";
 import { AnnalsError } from "../../domain/errors.ts";
 import type { Event } from "../../domain/events.ts";
 import type { ScopeKeys } from "../../domain/keys.ts";
@@ -12,6 +13,7 @@ import {
 import { shortReason } from "../../domain/learning/replies.ts";
 import type { Ledger } from "../../domain/ledger.ts";
 import { Memories } from "../../domain/memory.ts";
+import type { Recipient } from "../../domain/ports/learning.ts";
 import { ScopeReader } from "../../projections/browse/reader.ts";
 import { LogView } from "../../projections/log-view.ts";
 import type { ScopeProjections } from "../../projections/scope-projections.ts";
@@ -91,6 +93,17 @@ export class Workbench {
     if (!exclusively) await run();
     else if (await isDue()) return exclusively(this.stream, "jobs", run);
     return true;
+  }
+
+  /** Call it before each call to a step, so that one which leaves the device is on record. */
+  async declare(
+    purpose: Purpose,
+    { destination }: Recipient,
+    sent: readonly Event[],
+  ): Promise<void> {
+    if (destination === undefined) return;
+    if (await this.submit(recordSending({ purpose, destination, sent }))) return;
+    throw new AnnalsError("forgotten", "Its input has been forgotten, and so was not sent.");
   }
 
   async attempt<T>(

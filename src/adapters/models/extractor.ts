@@ -5,7 +5,7 @@ import { dayOfSaying } from "../../domain/wording/dates.ts";
 import { entitiesIn } from "../../domain/wording/entities.ts";
 import { ask, maybe, question } from "./ask.ts";
 import { dated, quoteFinder } from "./evidence.ts";
-import { shownTurn, stepIdOf } from "./inputs.ts";
+import { shownTurn, identityOf } from "./inputs.ts";
 
 const { Array: List, Literals, String: Text, Struct } = Schema;
 
@@ -62,7 +62,7 @@ const Reply = Struct({
 export function modelExtractor(model: Model): Extractor {
   const whatToKeep = question(TASK, Reply);
   return {
-    id: stepIdOf(model),
+    ...identityOf(model),
     async extract(utterance, options) {
       const input = {
         before: utterance.before.map((turn) => shownTurn(turn, MAX_TURN_LENGTH)),

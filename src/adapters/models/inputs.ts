@@ -1,6 +1,9 @@
 import type { Claim, Model, Turn } from "../../domain/ports/learning.ts";
 
-export const stepIdOf = (model: Model): string => `model/${model.id ?? "custom"}`;
+export const identityOf = ({ id = "custom", destination }: Model) => ({
+  id: `model/${id}`,
+  destination,
+});
 
 /** A long turn says what it is about at its start and asks its question at its end. */
 export function shownTurn({ role, author, text }: Turn, maxLength: number) {

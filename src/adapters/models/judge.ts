@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema";
 import type { Judge, Model } from "../../domain/ports/learning.ts";
 import { ask, question } from "./ask.ts";
-import { shownClaim, stepIdOf } from "./inputs.ts";
+import { shownClaim, identityOf } from "./inputs.ts";
 
 const { Array: List, Int, Literals, String: Text, Struct } = Schema;
 
@@ -35,7 +35,7 @@ const Reply = Struct({
 export function modelJudge(model: Model): Judge {
   const howTheyStand = question(TASK, Reply);
   return {
-    id: stepIdOf(model),
+    ...identityOf(model),
     async judge({ memory, corrects, candidates }, options) {
       if (candidates.length === 0) return [];
       const input = {

@@ -48,6 +48,7 @@ export function servedModel(
 
   return {
     id,
+    destination: endpoint.url,
     generate: (request) =>
       askInTurn(request).catch((error: unknown) => {
         request.signal.throwIfAborted();

@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema";
 import type { Model, Summariser } from "../../domain/ports/learning.ts";
 import { ask, question } from "./ask.ts";
-import { shownClaim, shownTurn, stepIdOf } from "./inputs.ts";
+import { shownClaim, shownTurn, identityOf } from "./inputs.ts";
 
 const { Array: List, Int, String: Text, Struct } = Schema;
 
@@ -25,7 +25,7 @@ export function modelSummariser(model: Model): Summariser {
   const whatToMerge = question(PROFILE_TASK, Profile);
   const whatWasSaid = question(CONVERSATION_TASK, Summary);
   return {
-    id: stepIdOf(model),
+    ...identityOf(model),
     async profile(claims, options) {
       if (claims.length === 0) return [];
       const memories = claims.map((claim, number) => ({ number, ...shownClaim(claim) }));

@@ -84,7 +84,9 @@ export interface Call {
   readonly shown: readonly Event[];
 }
 
-const refOf = ({ type, id, key = id }: Event): string => (type === "message.observed" ? key : id);
+/** What a ledger finds it by. */
+export const refOf = ({ type, id, key = id }: Event): string =>
+  type === "message.observed" ? key : id;
 
 export const isAnyErased = (ledger: Ledger, refs: readonly string[]): boolean =>
   refs.some((ref) => subjectsOf(ledger, ref).every(isErased));

@@ -1,3 +1,5 @@
+import type { Recipient } from "./learning.ts";
+
 /**
  * Turns texts into vectors. Annals splits long texts and normalises the results itself.
  *
@@ -8,7 +10,7 @@
  *   embed: (texts, { signal }) => myService.embed(texts, signal),
  * };
  */
-export interface Embedder {
+export interface Embedder extends Recipient {
   /** Names the vector space. Vectors made under different ids are never compared. */
   readonly id: string;
   /** When given, a vector of another width is an error. */

@@ -8,8 +8,14 @@ export interface StepOptions {
   readonly signal: AbortSignal;
 }
 
+/** Anything that is given the user's text. */
+export interface Recipient {
+  /** Where it sends that text, if off the device. Each call is then listed by `scope.egress()`. */
+  readonly destination?: string | undefined;
+}
+
 /** A language model. The reply may be the JSON value that `schema` describes, or text that holds it. */
-export interface Model {
+export interface Model extends Recipient {
   /** Recorded with what it decides. */
   readonly id?: string;
   generate(request: ModelRequest): Promise<unknown>;
@@ -36,7 +42,7 @@ export interface Turn {
 }
 
 /** Finds what is worth keeping in one message from the user. */
-export interface Extractor {
+export interface Extractor extends Recipient {
   readonly id: string;
   extract(utterance: Utterance, options: StepOptions): Promise<readonly Finding[]>;
 }
@@ -76,7 +82,7 @@ export interface ForgetRequest {
 }
 
 /** Says how a new memory stands to at most eight similar ones by the same author. */
-export interface Judge {
+export interface Judge extends Recipient {
   readonly id: string;
   /** A candidate without a verdict is unrelated. */
   judge(hearing: Hearing, options: StepOptions): Promise<readonly Verdict[]>;
@@ -116,7 +122,7 @@ export interface Verdict {
 }
 
 /** Writes the profile's lines and conversations' summaries. */
-export interface Summariser {
+export interface Summariser extends Recipient {
   readonly id: string;
   /** A memory that no line cites keeps a line of its own. */
   profile(memories: readonly Claim[], options: StepOptions): Promise<readonly ProposedLine[]>;

@@ -5,6 +5,7 @@ import { addBackups } from "./commands/backups.ts";
 import { addBrowse } from "./commands/browse.ts";
 import { addConversations } from "./commands/conversations.ts";
 import { addDrill } from "./commands/drill.ts";
+import { addEgress } from "./commands/egress.ts";
 import { addExport } from "./commands/export.ts";
 import { addForget } from "./commands/forget.ts";
 import { addImport } from "./commands/import.ts";
@@ -36,7 +37,7 @@ const COMMANDS = {
   "Find:": [addRecall, addProfile, addBrowse, addTimeline, addOutcome, addConversations, addSql],
   "Change:": [addRevise, addForget],
   "Manage:": [addUi, addUpkeep, addJobs, addExport, addProvision],
-  "Check and recover:": [addAudit, addLog, addReplay, addBackups, addDrill],
+  "Check and recover:": [addAudit, addEgress, addLog, addReplay, addBackups, addDrill],
   "AgentPM:": [addMemory, addKnowledge, addProvider],
 };
 

@@ -29,6 +29,7 @@ export const SCOPE_CALLS = {
   correct: json("id", "text", "options"),
   coverage: json(),
   diff: json("from", "to"),
+  egress: json("options"),
   entities: json(),
   events: json("options"),
   export: download,

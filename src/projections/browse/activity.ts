@@ -84,6 +84,7 @@ function textOf(event: Event): string | undefined {
   if (isLive(event, "profile.written")) return event.body.text;
   if (isLive(event, "conversation.described")) return event.body.title;
   if (isLive(event, "screen.noted")) return event.body.title ?? event.body.app;
+  if (isLive(event, "text.sent")) return event.body.destination;
   if (isLive(event, "memory.linked") || isLive(event, "job.failed")) return event.body.reason;
   return undefined;
 }

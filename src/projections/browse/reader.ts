@@ -1,6 +1,7 @@
 import { unknownMemory } from "../../domain/commands/revise.ts";
 import { type Conversation, descriptionOf, findConversation } from "../../domain/conversation.ts";
 import { viewConversation } from "../../domain/conversation.ts";
+import { type Egress, viewEgress } from "../../domain/egress.ts";
 import { type Event, isLive } from "../../domain/events.ts";
 import { type Filter, matches } from "../../domain/filter.ts";
 import type { ScopeKeys } from "../../domain/keys.ts";
@@ -128,6 +129,12 @@ export class ScopeReader {
   }
 
   /** Oldest first. */
+  egress(paging: Paging): Promise<Page<Egress>> {
+    return pageOfTag(this.#log, this.#stream, typeTag("text.sent"), paging, (ledger, events) =>
+      events.map((event) => (isLive(event, "text.sent") ? viewEgress(ledger, event) : undefined)),
+    );
+  }
+
   async events({
     limit = DEFAULT_PAGE_SIZE,
     cursor,

@@ -1,3 +1,4 @@
+import type { Subjects } from "../../domain/egress.ts";
 import { type Filter, matches } from "../../domain/filter.ts";
 import type { Profile } from "../../domain/learning/profile.ts";
 import type { Memory } from "../../domain/memory.ts";
@@ -19,6 +20,8 @@ export const hitsToFill = (maxTokens: number): number =>
 
 interface Candidate extends Entry {
   readonly hits: readonly Hit[];
+  /** The memories behind a line of the profile. */
+  readonly cites?: readonly string[];
 }
 
 export interface Material {
@@ -68,7 +71,7 @@ export function composeContext(
   { profile, candidates }: Material,
   maxTokens: number,
   countTokens: TokenCounter,
-): { text: string; hits: Hit[] } {
+): { text: string; hits: Hit[]; sent: Subjects } {
   const frame = countTokens(layOut([]));
   const chosen: Candidate[] = [];
   let spent = frame;
@@ -92,6 +95,7 @@ export function composeContext(
         section: "profile",
         line: profileLine(text),
         hits: [],
+        cites: memories,
       },
   );
   const offerAll = (offered: readonly Candidate[], budget: number) => {
@@ -108,5 +112,17 @@ export function composeContext(
   return {
     text: chosen.length > 0 ? layOut(inOrder()) : "",
     hits: inOrder().flatMap(({ hits }) => hits),
+    sent: subjectsOf(inOrder()),
+  };
+}
+
+function subjectsOf(shown: readonly Candidate[]): Subjects {
+  const hits = shown.flatMap((entry) => entry.hits);
+  return {
+    memories: [
+      ...hits.flatMap((hit) => (hit.type === "memory" ? [hit.memory.id] : [])),
+      ...shown.flatMap(({ cites = [] }) => cites),
+    ],
+    messages: hits.filter((hit) => hit.type === "passage"),
   };
 }

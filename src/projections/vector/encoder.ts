@@ -14,6 +14,7 @@ export const VECTORS_PREFIX = "vectors:";
 export class Encoder {
   /** The name of the projection that holds its vectors. */
   readonly space: string;
+  readonly destination: string | undefined;
   readonly #embedder: Embedder;
   readonly #warmUp: (() => boolean) | undefined;
   #isAwake = false;
@@ -22,6 +23,7 @@ export class Encoder {
   constructor(embedder: Embedder, warmUp?: () => boolean) {
     this.#warmUp = warmUp;
     this.#embedder = embedder;
+    this.destination = embedder.destination;
     this.space = `${VECTORS_PREFIX}${embedder.dimensions ?? ""}:${embedder.id}`;
   }
 

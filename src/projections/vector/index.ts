@@ -1,3 +1,4 @@
+import type { Declare } from "../../domain/egress.ts";
 import type { Head, Tally } from "../../domain/head.ts";
 import type { Exclusively } from "../../domain/ports/leases.ts";
 import type { Nearness, Recent } from "../../domain/ports/recent.ts";
@@ -15,13 +16,8 @@ import { type SegmentBuilder, SegmentSet } from "../segments/segment-set.ts";
 import { sumTallies } from "../segments/segment.ts";
 import type { Encoder } from "./encoder.ts";
 import { noSimilarities, type Similarities, VectorMatrix } from "./matrix.ts";
-import {
-  buildVectorSegment,
-  vectorFormat,
-  type VectorSegment,
-  widthOf,
-  withVectorsApart,
-} from "./segment.ts";
+import { vectorFormat, type VectorSegment, widthOf, withVectorsApart } from "./segment.ts";
+import { ScopeEncoder } from "./scope-encoder.ts";
 import { StoredVectors } from "./stored.ts";
 
 /** Embedding is slow, so steps are small: little is lost when one is interrupted. */
@@ -33,13 +29,14 @@ export interface VectorMeans {
   readonly store: Store;
   readonly recent: Recent | undefined;
   readonly exclusively: Exclusively | undefined;
+  readonly declare: Declare;
 }
 
 /** Finds a scope's messages and memories by their meaning, in one embedder's space. */
 export class VectorIndex implements Projection {
   readonly name: string;
   readonly #stream: string;
-  readonly #encoder: Encoder;
+  readonly #encoder: ScopeEncoder;
   readonly #recent: Recent | undefined;
   readonly #set: SegmentSet<VectorSegment>;
   readonly #inTurn = inTurn();
@@ -58,18 +55,21 @@ export class VectorIndex implements Projection {
   #whole: Checkpoint | undefined;
   #isWarming = false;
 
-  constructor(stream: string, encoder: Encoder, { store, recent, exclusively }: VectorMeans) {
+  constructor(
+    stream: string,
+    encoder: Encoder,
+    { store, recent, exclusively, declare }: VectorMeans,
+  ) {
     this.name = encoder.space;
     this.#stream = stream;
-    this.#encoder = encoder;
+    this.#encoder = new ScopeEncoder(encoder, declare);
     this.#recent = recent;
     this.#set = new SegmentSet(store, stream, this.name, vectorFormat);
     this.#exclusively = exclusively;
     this.#stored = store.vectors && new StoredVectors(store.vectors, stream, this.name);
     this.#builder = {
       page: PAGE,
-      build: (events, signal) =>
-        buildVectorSegment(events, (texts) => encoder.documents(texts, signal)),
+      build: (events, signal) => this.#encoder.segment(events, signal),
       divide: store.vectors && withVectorsApart,
     };
   }

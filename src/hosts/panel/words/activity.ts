@@ -23,6 +23,7 @@ const TYPES: Readonly<Record<string, Wording>> = {
   "profile.written": ["Wrote a line of the profile", "profile"],
   "profile.consolidated": ["Updated the profile", "profile"],
   "screen.noted": ["Noted which app was open", "info"],
+  "text.sent": ["Sent text off this device", "upload"],
   "subjects.forgotten": ["Deleted for good", "trash"],
 };
 
