@@ -1,5 +1,6 @@
 /** `annals/agentpm`: hosts the Memory and Knowledge packages of an AgentPM workspace. */
 export { adoptRecords } from "./agentpm/adoption.ts";
+export { serverKnowledge } from "./agentpm/server-knowledge.ts";
 export { openWorkspace } from "./agentpm/workspace.ts";
 
 export type {
@@ -15,6 +16,7 @@ export type { Found, PackageMemory, RecordExport, Written } from "./agentpm/memo
 export type * from "./agentpm/options.ts";
 export type { DueResult, Phase } from "./agentpm/phase.ts";
 export type { PackageReadiness, Preflight, Readiness } from "./agentpm/preflight.ts";
+export type { ServerKnowledge, ServerKnowledgeOptions } from "./agentpm/server-knowledge.ts";
 export type { Workspace } from "./agentpm/workspace.ts";
 export type { EmbeddingProvider, KnowledgeRuntime } from "./domain/ports/knowledge-runtime.ts";
 export type { Json, MemoryRuntime } from "./domain/ports/memory-runtime.ts";

@@ -1,7 +1,4 @@
 /** `annals provider`. Each service loads only what it needs, because the host is timing the start. */
-import { AnnalsError } from "../../domain/errors.ts";
-import type { EmbeddingSpace } from "../../domain/ports/knowledge-runtime.ts";
-import { isSameModel } from "../../domain/wire/embedding.ts";
 import { printable } from "../../domain/wire/lines.ts";
 import type { ProvidedService } from "../cli/commands/provider.ts";
 import type { Io } from "../cli/io.ts";
@@ -21,9 +18,9 @@ export async function provide(service: ProvidedService, flags: GlobalFlags, io: 
   try {
     if (service === "embedding") return await serveEmbeddings(embeddings, streams);
     if (service === "knowledge") {
-      const { localKnowledge } = await import("../../adapters/agentpm/knowledge/index.ts");
-      const embed = (wanted: EmbeddingSpace) => queryEmbedder(embeddings, wanted);
-      return await serveKnowledge(localKnowledge({ embed }), streams);
+      const { ownKnowledge } = await import("./own-knowledge.ts");
+      const options = { store, isInherited: flags.store === undefined, embeddings, env: io.env };
+      return await serveKnowledge(ownKnowledge(options), streams);
     }
     const { ownMemory } = await import("./own-memory.ts");
     const options = { store: isDefaultStore ? DEFAULT_STORE : store, embeddings, warn };
@@ -31,13 +28,4 @@ export async function provide(service: ProvidedService, flags: GlobalFlags, io: 
   } finally {
     await embeddings.close();
   }
-}
-
-async function queryEmbedder(embeddings: OnDeviceEmbeddings, wanted: EmbeddingSpace) {
-  const space = await embeddings.space();
-  if (isSameModel(space, wanted)) return (text: string) => embeddings.embed({ text });
-  throw new AnnalsError(
-    "embedder_unavailable",
-    `This provider embeds with ${space.model} (${space.dimensions} dimensions). Give --embedder the package's model.`,
-  );
 }

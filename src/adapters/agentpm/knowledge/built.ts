@@ -30,12 +30,18 @@ const IndexMetadata = Struct({
   source_corpus_hash: Hash,
 });
 
+/** Of the bytes themselves, since a manifest may leave them out. */
+export interface Hashes {
+  readonly corpus: string;
+  readonly vectors: string;
+}
+
 export async function checkBuild(
   root: string,
   { corpus, embedding, indexes = [] }: VectorKnowledge,
   bytes: Readonly<Record<"chunks" | "sources" | "vectors", Uint8Array>>,
   counts: Readonly<Record<"chunks" | "sources", number>>,
-): Promise<void> {
+): Promise<Hashes> {
   const { chunks_path, sources_path } = corpus;
   const { vectors_path } = embedding;
   const bothFiles = `${chunks_path} and ${sources_path}`;
@@ -58,7 +64,8 @@ export async function checkBuild(
   check(["corpus", "content_hash"], corpus.content_hash, corpusHash, bothFiles);
   check(["embedding", "vector_count"], embedding.vector_count, counts.chunks, chunks_path);
   check(["embedding", "vectors_hash"], embedding.vectors_hash, vectorsHash, vectors_path);
-  if (indexes.length === 0) return;
+  const hashes = { corpus: corpusHash, vectors: vectorsHash };
+  if (indexes.length === 0) return hashes;
 
   /** Each field's true value, and where that comes from. */
   const truth = {
@@ -86,4 +93,5 @@ export async function checkBuild(
       checkRecorded({ root, path }, [field], metadata[field], actual, subject);
     }
   }
+  return hashes;
 }

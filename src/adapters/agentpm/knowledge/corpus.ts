@@ -8,7 +8,7 @@ import { type FileRef, fileError, readBytes } from "../files.ts";
 import { MIB } from "../files/bytes.ts";
 import { REINSTALL } from "../files/hashes.ts";
 import { AnyObject, Text } from "../files/manifest.ts";
-import { checkBuild } from "./built.ts";
+import { checkBuild, type Hashes } from "./built.ts";
 import { jsonLines } from "./json-lines.ts";
 import type { VectorKnowledge } from "./manifest.ts";
 
@@ -37,6 +37,7 @@ export interface Corpus {
   /** How many chunks there are, and so how many rows of vectors. */
   readonly count: number;
   readonly dimensions: number;
+  readonly hashes: Hashes;
   /** Row after row. Not a copy, so it must not be changed. */
   readonly vectors: Float32Array;
   chunk(row: number): Chunk;
@@ -61,7 +62,7 @@ export async function loadCorpus(root: string, declared: VectorKnowledge): Promi
     throw fileError(place, ["source_id"], problem);
   });
   const { count } = chunks;
-  await checkBuild(root, declared, bytes, { chunks: count, sources: sources.count });
+  const hashes = await checkBuild(root, declared, bytes, { chunks: count, sources: sources.count });
   const vectors = floatsOf({ root, path: vectors_path }, bytes.vectors, count, dimensions);
 
   function chunk(row: number): Chunk {
@@ -76,6 +77,7 @@ export async function loadCorpus(root: string, declared: VectorKnowledge): Promi
   return {
     count,
     dimensions,
+    hashes,
     vectors,
     chunk,
     source,

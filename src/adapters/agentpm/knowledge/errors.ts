@@ -1,4 +1,4 @@
-import { AnnalsError, type ErrorCode } from "../../../domain/errors.ts";
+import { AnnalsError, type ErrorCode, messageOf } from "../../../domain/errors.ts";
 
 /** Each of AgentPM's Knowledge codes, with the nearest of ours. */
 const NEAREST = {
@@ -18,7 +18,7 @@ const NEAREST = {
 
 export type KnowledgeCode = keyof typeof NEAREST;
 
-export const isKnowledgeCode = (code: unknown): code is KnowledgeCode =>
+const isKnowledgeCode = (code: unknown): code is KnowledgeCode =>
   typeof code === "string" && Object.hasOwn(NEAREST, code);
 
 export const knowledgeError = (
@@ -26,3 +26,9 @@ export const knowledgeError = (
   message: string,
   { code = NEAREST[wireCode], ...cause }: { code?: ErrorCode; cause?: unknown } = {},
 ): AnnalsError => new AnnalsError(code, message, { ...cause, details: { wireCode } });
+
+/** Keeps the Knowledge code of an error that has one. */
+export const coded = (cause: unknown, fallback: KnowledgeCode, lead = ""): AnnalsError =>
+  cause instanceof AnnalsError && isKnowledgeCode(cause.details.wireCode)
+    ? cause
+    : knowledgeError(fallback, `${lead}${messageOf(cause)}`, { cause });

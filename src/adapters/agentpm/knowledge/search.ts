@@ -1,32 +1,34 @@
 /** Exact search of a vector package. */
-import type {
-  EmbeddingSpace,
-  Retrieved,
-  RetrievedChunk,
-  RetrieveRequest,
-} from "../../../domain/ports/knowledge-runtime.ts";
-import { defined } from "../../../domain/values.ts";
+import type { EmbeddingSpace, Retrieved } from "../../../domain/ports/knowledge-runtime.ts";
+import {
+  answerOf,
+  bestOf,
+  type QueryOptions,
+  type Scored,
+  scoreOf,
+  type Settings,
+  settingsOf,
+} from "./answers.ts";
 import type { Corpus } from "./corpus.ts";
 import { knowledgeError } from "./errors.ts";
 import type { KnowledgePackage } from "./package.ts";
 
-const DEFAULT_TOP_K = 5;
 const NORM_TOLERANCE = 0.01;
 
-export type QueryOptions = Pick<RetrieveRequest, "top_k" | "score_threshold" | "return_citations">;
+export const noVectors = (name: string) =>
+  knowledgeError(
+    "missing_embedding_metadata",
+    `${name} has documents and no vectors. Ask it for a document.`,
+  );
 
 /** Throws unless a dot product is this package's similarity. */
 export function searchable({ bound, contents }: KnowledgePackage) {
-  if (!bound.embedding || !contents)
-    throw knowledgeError(
-      "missing_embedding_metadata",
-      `${bound.name} has documents and no vectors. Ask it for a document.`,
-    );
+  if (!bound.embedding || !contents) throw noVectors(bound.name);
   const { provider, model, dimensions, normalized, metric } = bound.embedding;
   if (metric !== "cosine" || !normalized)
     throw knowledgeError(
       "local_vector_query_failed",
-      `Local search needs normalized cosine vectors, and ${bound.name} has metric ${metric} with normalized ${normalized}. Route it to another runtime.`,
+      `Search needs normalized cosine vectors, and ${bound.name} has metric ${metric} with normalized ${normalized}. Route it to another runtime.`,
       { code: "unsupported" },
     );
   const space: EmbeddingSpace = { provider, model, dimensions, normalized };
@@ -46,18 +48,6 @@ export function vectorProblem(vector: unknown, dimensions: number): string | und
     : undefined;
 }
 
-/** The request's, else the manifest's, else AgentPM's. */
-export function settingsOf({ defaults }: KnowledgePackage, options: QueryOptions) {
-  const topK = options.top_k ?? defaults.default_top_k ?? DEFAULT_TOP_K;
-  const threshold = options.score_threshold ?? defaults.default_score_threshold;
-  const withCitations = options.return_citations ?? defaults.return_citations ?? true;
-  const refuse = (message: string) => knowledgeError("local_vector_query_failed", message);
-  if (!Number.isInteger(topK) || topK < 1) throw refuse("top_k must be a whole number, 1 or more.");
-  if (threshold !== undefined && !Number.isFinite(threshold))
-    throw refuse("score_threshold must be a finite number.");
-  return { topK, threshold: threshold ?? -Infinity, withCitations };
-}
-
 /** Searches with a vector that is already in the package's embedding space. */
 export function queryByVector(
   knowledge: KnowledgePackage,
@@ -65,52 +55,28 @@ export function queryByVector(
   options: QueryOptions = {},
 ): Retrieved {
   const { space, contents } = searchable(knowledge);
-  const { topK, threshold, withCitations } = settingsOf(knowledge, options);
+  const settings = settingsOf(knowledge.defaults, options);
   const problem = vectorProblem(vector, space.dimensions);
   if (problem)
     throw knowledgeError(
       "embedding_space_mismatch",
       `The query vector ${problem}. ${knowledge.bound.name} takes unit vectors of ${space.dimensions} values, from ${space.provider} ${space.model}.`,
     );
-  const results = bestRows(contents, Float32Array.from(vector), topK, threshold).map(
-    ({ row, score }, index) => resultOf(contents, row, index + 1, score),
-  );
-  if (!withCitations) return { results };
-  const citations = results.map(({ chunk_id, source_id, source_title, source_uri }) =>
-    defined({ chunk_id, source_id, title: source_title, uri: source_uri }),
-  );
-  return { results, citations };
+  return answerOf(hitsIn(contents, Float32Array.from(vector), settings), settings);
 }
 
-function bestRows({ vectors, count }: Corpus, query: Float32Array, topK: number, least: number) {
-  let best: { row: number; score: number }[] = [];
-  const top = () => best.toSorted((a, b) => b.score - a.score || a.row - b.row).slice(0, topK);
-  // Both sides are f32, or a stored 0.7 would fall short of a threshold of 0.7.
-  let floor = Math.fround(least);
-  const { length } = query;
-  for (let row = 0, start = 0; row < count; row++, start += length) {
-    let sum = 0;
-    for (let index = 0; index < length; index++) sum += query[index]! * vectors[start + index]!;
-    const score = Math.fround(sum);
+export function hitsIn(contents: Corpus, query: Float32Array, { topK, threshold }: Settings) {
+  const { vectors, count } = contents;
+  let best: Scored[] = [];
+  let floor = threshold;
+  for (let row = 0; row < count; row++) {
+    const score = scoreOf(query, vectors, row * query.length);
     if (score < floor || best.push({ row, score }) < 2 * topK) continue;
-    best = top();
+    best = bestOf(best, topK);
     floor = best[topK - 1]!.score;
   }
-  return top();
-}
-
-function resultOf(contents: Corpus, row: number, rank: number, score: number): RetrievedChunk {
-  const chunk = contents.chunk(row);
-  const source = contents.source(chunk.source_id);
-  return defined({
-    rank,
-    score,
-    chunk_id: chunk.id,
-    source_id: source.id,
-    source_title: source.title,
-    source_uri: source.uri,
-    text: chunk.text,
-    chunk_metadata: chunk.metadata,
-    source_metadata: source,
+  return bestOf(best, topK).map(({ row, score }) => {
+    const chunk = contents.chunk(row);
+    return { score, chunk, source: contents.source(chunk.source_id) };
   });
 }

@@ -5,7 +5,7 @@ import { misuse } from "../failure.ts";
 import { positiveInteger } from "../flags.ts";
 import { accent, dim, hanging } from "../terminal/lines.ts";
 import { knowledgeLines } from "../views/contracts.ts";
-import { notes } from "../views/words.ts";
+import { count, notes } from "../views/words.ts";
 import { inWorkspace, withPhase, withWorkspace, type WorkspaceFlags } from "../workspace-flags.ts";
 
 function decimal(text: string): number {
@@ -27,7 +27,7 @@ export function addKnowledge(cli: Cli): void {
       "annals knowledge read @acme/handbook knowledge/docs/tone.md",
     ],
   });
-  for (const add of [addInspect, addQuery, addRead]) add(cli, group);
+  for (const add of [addInspect, addQuery, addRead, addLoad]) add(cli, group);
 }
 
 function addInspect(cli: Cli, group: Command): void {
@@ -100,4 +100,47 @@ function addRead(cli: Cli, group: Command): void {
         return cli.output.stream(new Blob([text]).stream());
       }),
     );
+}
+
+function packageName(text: string): string {
+  if (/^@[\w.-]+\/[\w.-]+$/.test(text)) return text;
+  throw new InvalidArgumentError("Expected @owner/name.");
+}
+
+function addLoad(cli: Cli, group: Command): void {
+  type Flags = WorkspaceFlags & { readonly as?: string };
+  const about = {
+    summary: "verify a vector package, and copy it into Postgres or Pinecone",
+    details:
+      "It replaces what --store holds of that version, and is safe to repeat or interrupt. Pinecone needs an index that exists, PINECONE_API_KEY, and its host as ?host= or in PINECONE_CONTROLLER_HOST.",
+    examples: [
+      "annals knowledge load @acme/guide --store postgres://app@localhost/app",
+      "annals knowledge load ./guide --as @acme/guide --store pinecone://guides",
+    ],
+  };
+  withWorkspace(cli.command("load", about, group))
+    .argument("<package>", "@owner/name, or a package's folder")
+    .option("--as <name>", "the @owner/name of a folder that is not installed", packageName)
+    .action(async (target: string, { workspace: root, config, as: name }: Flags) => {
+      if (name !== undefined && target.startsWith("@")) throw misuse("--as is for a folder.");
+      const { settingsOf } = await import("../settings.ts");
+      const { inspect } = await import("../../../agentpm/inspect.ts");
+      const { KNOWLEDGE } = await import("../../../agentpm/knowledge-packages.ts");
+      const external = await import("../../../adapters/agentpm/knowledge/external/index.ts");
+      const { env, signal } = cli.io;
+      const backend = await external.backendAt(settingsOf(cli.flags, env).store, { env });
+      try {
+        const load = (folder: string, guess: string) => KNOWLEDGE.load(folder, name ?? guess);
+        const knowledge = await inspect({ ...KNOWLEDGE, load }, target, { root, config });
+        const loaded = await external.loadInto(backend, knowledge, signal);
+        const what = `${loaded.package} ${loaded.version} (${count(loaded.chunks, "chunk")})`;
+        await cli.output.result(loaded, () => [
+          loaded.changed
+            ? `Loaded ${what} into ${loaded.store}.`
+            : `${loaded.store} holds ${what} already.`,
+        ]);
+      } finally {
+        await backend.close();
+      }
+    });
 }

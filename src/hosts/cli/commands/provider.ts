@@ -8,10 +8,11 @@ export function addProvider(cli: Cli): void {
     .command("provider", {
       summary: "serve an AgentPM host on standard input and output",
       details:
-        "It speaks agentpm-service version 1, and is meant to be started by the host. Without --store, memory is kept in .agentpm-state/annals under the working folder.",
+        "It speaks agentpm-service version 1, and is meant to be started by the host. Without --store, memory is kept in .agentpm-state/annals under the working folder. Knowledge is served from its packages' folders, unless --store is a postgres:// or pinecone:// address.",
       examples: [
         "annals provider memory --store .agentpm-state/annals",
         "annals provider knowledge",
+        "annals provider knowledge --store postgres://app@localhost/app",
         "annals provider embedding --embedder ./my-model",
       ],
     })
