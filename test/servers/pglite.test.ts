@@ -139,6 +139,18 @@ it("has forgotten text in no file once forget resolves", async () => {
   await expectSound(again.annals);
 });
 
+it("keeps no scrap of forgotten text between the rows that take its place", async () => {
+  const { folder, url } = emptyStore();
+  const { annals, ana } = await open(url);
+  const lines = (text) => range(60).map((n) => text.repeat(200 + n));
+  await ana.observe(chat("c1", lines("~^")));
+  await ana.observe(chat("c2", ["Stays"]));
+  await ana.forgetConversation("c1");
+  await ana.observe(chat("c3", lines("a")));
+  await annals.close();
+  expect(filesWith(folder, "~^~^").filter((path) => !path.includes("pg_wal"))).toEqual([]);
+});
+
 it("answers SQL, and outlives queries that are wrong or too deep", async () => {
   const { annals, ana } = await open(emptyStore().url);
   await ana.remember("Likes tea");

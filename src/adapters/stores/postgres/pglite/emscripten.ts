@@ -1,4 +1,5 @@
 /** The parts of PGlite's runtime that are reached into here. Its version is pinned, and tests cover each. */
+/* oxlint-disable no-underscore-dangle -- The names are Emscripten's. */
 
 export interface Stream {
   readonly path: string;
