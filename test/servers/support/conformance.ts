@@ -8,7 +8,7 @@ import { toyModel, writeModel } from "../../embedders/toy-model.ts";
 export function toyEmbeddings(folder: string) {
   const model = join(folder, "model");
   const embeddings = new OnDeviceEmbeddings(model, 100_000);
-  beforeAll(async () => void (await writeModel(model, toyModel())));
+  beforeAll(() => writeModel(model, toyModel()));
   afterAll(() => embeddings.close());
   return { model, embeddings };
 }
