@@ -7,6 +7,7 @@ import * as SchemaTransformation from "effect/SchemaTransformation";
 import { AnnalsError } from "./domain/errors.ts";
 import { type Metadata, Role, Time } from "./domain/events.ts";
 import { DEFAULT_LIMITS } from "./domain/limits.ts";
+import type { AiSdkModel } from "./adapters/models/ai-sdk.ts";
 import type { ByteSource } from "./domain/ports/archive.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import type { Embedder } from "./domain/ports/embedder.ts";
@@ -151,9 +152,12 @@ export const INPUTS = {
       ),
     ),
     model: optional(
-      satisfying<Model>(
-        "{ generate }",
-        (value) => has(value, "generate", Predicate.isFunction) && isRecipient(value),
+      satisfying<Model | AiSdkModel>("{ generate }, or an AI SDK language model", (value) =>
+        Predicate.hasProperty(value, "generate")
+          ? Predicate.isFunction(value.generate) && isRecipient(value)
+          : has(value, "doGenerate", Predicate.isFunction) &&
+            has(value, "doStream", Predicate.isFunction) &&
+            has(value, "specificationVersion", (version) => version !== "v1"),
       ),
     ),
     extractor: step<Extractor>("extract"),

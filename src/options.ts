@@ -1,4 +1,5 @@
 /** What the public API takes. Unknown options are refused, so a privacy flag is never ignored. */
+import type { AiSdkModel } from "./adapters/models/ai-sdk.ts";
 import type { RestoreProgress } from "./backups.ts";
 import type { Attachment, Metadata, Role } from "./domain/events.ts";
 import type { Filter } from "./domain/filter.ts";
@@ -25,7 +26,7 @@ export type OpenOptions = Optional<{
   /** Follows the one download of an on-device model. */
   onDownload: (progress: DownloadProgress) => void;
   /** A language model for the three steps below. Without one, they run on the device. */
-  model: Model;
+  model: Model | AiSdkModel;
   /** Finds the facts in what the user says. */
   extractor: false | Extractor;
   /** Checks each new memory against similar ones. */

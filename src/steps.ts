@@ -1,4 +1,5 @@
 import type { Learning } from "./actors/services.ts";
+import { asModel } from "./adapters/models/ai-sdk.ts";
 import { modelExtractor, modelJudge, modelSummariser } from "./adapters/models/steps.ts";
 import type { Limits } from "./domain/limits.ts";
 import type { OnDeviceSteps } from "./domain/ports/learning.ts";
@@ -12,7 +13,8 @@ export function learningFrom(
   onDevice: OnDeviceSteps,
   limits: Limits,
 ): Learning {
-  const { model, extractor, judge, summariser, spokenErasure = true } = options;
+  const { extractor, judge, summariser, spokenErasure = true } = options;
+  const model = options.model && asModel(options.model);
   const interpreter = judge || (model && judge !== false ? modelJudge(model) : onDevice.judge);
   return {
     extractor: (extractor ?? (model ? modelExtractor(model) : onDevice.extractor)) || undefined,
