@@ -12,6 +12,7 @@ import { addImport } from "./commands/import.ts";
 import { addJobs } from "./commands/jobs.ts";
 import { addKnowledge } from "./commands/knowledge.ts";
 import { addLog } from "./commands/log.ts";
+import { addMcp } from "./commands/mcp.ts";
 import { addMemory } from "./commands/memory.ts";
 import { addObserve } from "./commands/observe.ts";
 import { addOutcome } from "./commands/outcome.ts";
@@ -36,7 +37,7 @@ const COMMANDS = {
   "Add:": [addImport, addObserve, addRemember, addScreen],
   "Find:": [addRecall, addProfile, addBrowse, addTimeline, addOutcome, addConversations, addSql],
   "Change:": [addRevise, addForget],
-  "Manage:": [addUi, addUpkeep, addJobs, addExport, addProvision],
+  "Manage:": [addUi, addMcp, addUpkeep, addJobs, addExport, addProvision],
   "Check and recover:": [addAudit, addEgress, addLog, addReplay, addBackups, addDrill],
   "AgentPM:": [addMemory, addKnowledge, addProvider],
 };
