@@ -56,7 +56,7 @@ describe.each(WALKS)("the walk through %s", (_, schema, content, expected) => {
     const stored = rulesOf(schema);
     const shared = rulesOf(JSON.parse(JSON.stringify(schema).replaceAll("persist", "shareable")));
     expect(stored.durable(content)).toStrictEqual(expected);
-    expect(stored.shareable(content)).toStrictEqual(before);
+    expect(stored.shareable(content)).toStrictEqual(expected);
     expect(shared.shareable(content)).toStrictEqual(expected);
     expect(shared.durable(content)).toStrictEqual(before);
     expect(content).toStrictEqual(before);
@@ -83,7 +83,7 @@ it.each([
   [{ $dynamicAnchor: "n", items: { $dynamicRef: "#n" }, $defs: { b: { $id: "b", $dynamicAnchor: "n" } } }, "could mean several"],
   [{ anyOf: [{ $ref: "#" }] }, "without end"],
   [{ properties: { a: { type: "text" } } }, "properties.a.type is not valid JSON Schema"],
-  [{ pattern: "(" }, "cannot be compiled"],
+  [{ pattern: "(" }, "pattern is not a regular expression"],
   [{ $schema: "http://json-schema.org/draft-07/schema#" }, "$schema names another draft"],
   [[], "is not valid JSON Schema"],
 ])("refuses the schema %j", (schema, message) => {
@@ -165,4 +165,14 @@ it("refuses what is not JSON, and skips an undefined member", () => {
   for (const content of [NaN, new Date(0), [undefined], { a: 1n }, cyclic, undefined])
     expect(failureOf(() => rules.durable(content)).code).toBe("contract_violation");
   expect(rules.durable({ a: 1, b: undefined })).toStrictEqual(KEPT);
+});
+
+it.each([
+  ["properties.a.pattern", { properties: { a: { pattern: "(" } } }],
+  ['items.patternProperties["("]', { items: { patternProperties: { "(": {} } } }],
+])("names a bad regular expression at %s", (field, schema) => {
+  expect(failureOf(() => rulesOf(schema))).toMatchObject({
+    code: "package_invalid",
+    details: { field },
+  });
 });

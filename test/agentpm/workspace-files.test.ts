@@ -132,3 +132,12 @@ describe("a package's version", () => {
     expect((await (await opened(root)).preflight()).packages).toMatchObject([expected]);
   });
 });
+
+it.each([CONFIG, "agent.json", "agent.lock"])("refuses %s as a broken link", async (name) => {
+  const root = await workspaceWith([NOTEBOOK]);
+  symlinkSync("gone.json", join(root, name));
+  await expect(opened(root)).rejects.toMatchObject({
+    code: "invalid_input",
+    message: expect.stringContaining(`${name} is a link to gone.json, which is missing`),
+  });
+});

@@ -26,7 +26,7 @@ export interface RecordType {
   readonly schema: Json;
   /** Without what may not be stored. Throws a `contract_violation` that names fields and no values. */
   durable(content: Json): Json;
-  /** Without what may not be shared. Nothing, if that is all of it. */
+  /** Without what may not be shared or stored. Nothing, if that is all of it. */
   shareable(content: Json): Json | undefined;
 }
 

@@ -8,7 +8,7 @@ import { fieldOf, type FileRef, fileError } from "../files/errors.ts";
 import { governanceFaults } from "./governance-rules.ts";
 import { governing, governingMember, isBarred, withoutBarred } from "./governed.ts";
 import { isObject, schemaGraph, type SchemaNode, stepsOf } from "./schema-graph.ts";
-import { checkIsSchema, compileValidator } from "./validator.ts";
+import { checkIsSchema, checkPatterns, compileValidator } from "./validator.ts";
 
 const MAX_DEPTH = 128;
 const MAX_PROBLEMS_SHOWN = 5;
@@ -19,6 +19,7 @@ export type ContentRules = Pick<RecordType, "durable" | "shareable">;
 export function contentRules(file: FileRef, schema: Json): ContentRules {
   checkIsSchema(file, schema);
   const nodes = schemaGraph(file, schema);
+  for (const node of nodes) checkPatterns(file, node);
   const problemsOf = compileValidator(file, schema);
   for (const node of nodes)
     for (const [field, problem] of governanceFaults(node)) throw fileError(file, field, problem);
@@ -46,7 +47,8 @@ export function contentRules(file: FileRef, schema: Json): ContentRules {
       check(kept, "Without what may not be stored, the content");
       return kept;
     },
-    shareable: (content) => withoutBarred(root, copyOf(content), "x-agentpm-shareable"),
+    // A row that another program wrote may hold what should never have been stored.
+    shareable: (content) => withoutBarred(root, copyOf(content), PERSIST, "x-agentpm-shareable"),
   };
 }
 

@@ -62,12 +62,12 @@ export const isBarred = (nodes: readonly SchemaNode[], flag: Flag): boolean =>
 export function withoutBarred(
   nodes: readonly SchemaNode[],
   value: Json,
-  flag: Flag,
+  ...flags: readonly Flag[]
 ): Json | undefined {
-  if (isBarred(nodes, flag)) return undefined;
+  if (flags.some((flag) => isBarred(nodes, flag))) return undefined;
   if (nodes.length === 0) return value;
   const kept = (member: Json, key: string | number) =>
-    withoutBarred(governingMember(nodes, key), member, flag);
+    withoutBarred(governingMember(nodes, key), member, ...flags);
   if (Array.isArray(value)) return (value as Json[]).map(kept).filter((item) => item !== undefined);
   if (!isObject(value)) return value;
   // Unlike assignment, fromEntries makes "__proto__" an ordinary key.

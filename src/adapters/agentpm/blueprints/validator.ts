@@ -2,9 +2,9 @@
 import { Ajv2020, type AnySchema, type ErrorObject } from "ajv/dist/2020.js";
 import { messageOf } from "../../../domain/errors.ts";
 import type { Json } from "../../../domain/ports/memory-runtime.ts";
-import { type FileRef, fileError } from "../files/errors.ts";
+import { type FieldPath, type FileRef, fileError } from "../files/errors.ts";
 import { asDrafted, DRAFT_KEYWORDS } from "./ajv-differences.ts";
-import { isObject, regExpOf, stepsOf } from "./schema-graph.ts";
+import { isObject, regExpOf, type SchemaNode, stepsOf } from "./schema-graph.ts";
 
 const DRAFT = "https://json-schema.org/draft/2020-12/schema";
 
@@ -26,6 +26,22 @@ export function checkIsSchema(file: FileRef, schema: Json): void {
   if (metaValidator.validate(DRAFT, schema)) return;
   const { instancePath = "", message } = metaValidator.errors?.[0] ?? {};
   throw fileError(file, stepsOf(instancePath), `is not valid JSON Schema 2020-12: it ${message}.`);
+}
+
+/** The compiler refuses these too, but does not say where they are. */
+export function checkPatterns(file: FileRef, { keywords, at }: SchemaNode): void {
+  const check = (pattern: string, field: FieldPath) => {
+    try {
+      regExpOf(pattern);
+    } catch (cause) {
+      const problem = `is not a regular expression (${messageOf(cause)}). Correct it.`;
+      throw fileError(file, [...at, ...field], problem, cause);
+    }
+  };
+  const { pattern, patternProperties } = keywords;
+  if (typeof pattern === "string") check(pattern, ["pattern"]);
+  if (isObject(patternProperties))
+    for (const key of Object.keys(patternProperties)) check(key, ["patternProperties", key]);
 }
 
 export type Validator = (content: Json) => readonly ErrorObject[];

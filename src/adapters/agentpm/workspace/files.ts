@@ -1,8 +1,8 @@
 /** What the files of a workspace have in common. */
-import { realpath } from "node:fs/promises";
+import { readlink, realpath } from "node:fs/promises";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import * as Schema from "effect/Schema";
-import { type FileRef, isMissingFile, readJsonFile } from "../files.ts";
+import { fileError, type FileRef, isMissingFile, readJsonFile } from "../files.ts";
 import { textThat } from "../files/manifest.ts";
 
 export const NAME_PATTERN = /^@[a-z][a-z0-9-]{0,63}\/[a-z][a-z0-9-]{0,63}$/;
@@ -16,9 +16,18 @@ export const workspaceFile = (path: string): FileRef => ({ root: "", path, code:
 /** Unlike a package's files, these are the user's own, so a link is followed. */
 export async function readIfPresent(path: string): Promise<unknown> {
   const real = await realpath(path).catch(() => path);
-  return readJsonFile(dirname(real), basename(real), Schema.Unknown, workspaceFile(path)).catch(
-    (error: unknown) => {
+  const file = workspaceFile(path);
+  return readJsonFile(dirname(real), basename(real), Schema.Unknown, file).catch(
+    async (error: unknown) => {
       if (!isMissingFile(error)) throw error;
+      // Taking a broken link for no file would drop the routes, bindings or pins that it led to.
+      const target = await readlink(path).catch(() => undefined);
+      if (target !== undefined)
+        throw fileError(
+          file,
+          [],
+          `is a link to ${target}, which is missing. Mend or remove the link.`,
+        );
     },
   );
 }
