@@ -93,6 +93,32 @@ describe.each([
     ]);
   });
 
+  it("go on past records that the provider refuses, and try one of them again each time", async () => {
+    const { create, embed, ask } = await openCompass(await newStore());
+    embed.mockRejectedValue(new Error("down"));
+    for (const n of range(35)) await create("notes", n < 33 ? `long ${n}` : "north");
+    embed.mockImplementation(async (request) => {
+      if (request.text.includes("long")) throw new Error("too long");
+      return directionOf(request);
+    });
+    const first = await ask("north");
+    expect([textsOf(first), first.vectors_pending]).toEqual([["north", "north"], 33]);
+    expect(await ask("north")).toMatchObject({ embedding_requests: 2, vectors_pending: 33 });
+    embed.mockImplementation(directionOf);
+    expect(await ask("north")).toMatchObject({ vectors_materialized: 32, vectors_pending: 1 });
+  });
+
+  it("stop embedding when the provider goes down after the query", async () => {
+    const { create, embed, ask } = await openCompass(await newStore());
+    await create("notes", "north");
+    embed.mockRejectedValue(new Error("down"));
+    for (const n of range(5)) await create("notes", `${n}`);
+    embed.mockImplementationOnce(directionOf);
+    const result = await ask("north");
+    expect(textsOf(result)).toEqual(["north"]);
+    expect(result).toMatchObject({ embedding_requests: 3, vectors_pending: 5 });
+  });
+
   it.each([{ operation: "delete" }, { operation: "update", content: { text: "north" } }])(
     "keep no vector of what met an $operation while it was embedded",
     async (change) => {

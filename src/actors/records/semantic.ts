@@ -1,4 +1,4 @@
-import { messageOf } from "../../domain/errors.ts";
+import { AnnalsError, messageOf } from "../../domain/errors.ts";
 import { type ScopeKeys, streamOf } from "../../domain/keys.ts";
 import type { Clock } from "../../domain/ports/clock.ts";
 import type { EmbeddingProvider, EmbeddingSpace } from "../../domain/ports/knowledge-runtime.ts";
@@ -11,6 +11,7 @@ import { defined } from "../../domain/values.ts";
 import { LogView } from "../../projections/log-view.ts";
 import { Records } from "../../projections/records/index.ts";
 import { putVector, type VectorPlace, vectorsIn } from "../../projections/records/vectors.ts";
+import { Refusals } from "./semantic-refusals.ts";
 import { cosine, Embedding } from "./semantic-embedding.ts";
 
 /** Keeps a vector for each record of the spaces that are read by meaning. */
@@ -34,6 +35,26 @@ const MAX_ATTEMPTS = 3;
 export function semanticOver(options: SemanticOptions): Semantic {
   const { provider, space, clock } = options;
   const vectors = new Vectors(options);
+  const refusals = new Refusals();
+
+  /** Makes what vectors it can. A record that the provider refuses takes no other's turn. */
+  async function catchUp(missing: readonly WireRecord[], embedding: Embedding, query: string) {
+    const made = new Map<WireRecord, Float32Array>();
+    for (const { record, wasRefused } of refusals.inTurn(missing)) {
+      if (made.size === MAX_EMBEDDED_PER_READ) break;
+      try {
+        const values = await vectors.make(record, embedding);
+        if (values) made.set(record, values);
+      } catch (error) {
+        if (!(error instanceof AnnalsError && error.code === "embedder_unavailable")) throw error;
+        refusals.note(record);
+        // It took the query before, so it is down if it no longer does.
+        if (wasRefused || !(await embedding.of(query).catch(() => undefined))) break;
+      }
+    }
+    return made;
+  }
+
   return {
     async embed(records) {
       const embedding = new Embedding(provider, space, clock);
@@ -52,22 +73,16 @@ export function semanticOver(options: SemanticOptions): Semantic {
       const found = await vectors.of(records);
       const target = records.length > 0 ? await embedding.of(query) : undefined;
       const missing = records.filter((record) => !found.has(record));
-      let made = 0;
-      for (const record of missing.slice(0, MAX_EMBEDDED_PER_READ)) {
-        const values = await vectors.make(record, embedding);
-        if (!values) continue;
-        found.set(record, values);
-        made++;
-      }
+      const made = await catchUp(missing, embedding, query);
       const scored = records.flatMap((record) => {
-        const values = found.get(record);
+        const values = found.get(record) ?? made.get(record);
         return values && target ? [{ record, score: cosine(values, target) }] : [];
       });
       return {
         records: scored.toSorted((a, b) => b.score - a.score).map(({ record }) => record),
         ...embedding.work,
-        vectors_materialized: made,
-        vectors_pending: missing.length - made,
+        vectors_materialized: made.size,
+        vectors_pending: missing.length - made.size,
       };
     },
   };
