@@ -26,6 +26,7 @@ import { assertUnchanged, recordState, stateBodyOf } from "../../domain/records/
 import { packageOf, type Place } from "../../domain/records/record.ts";
 import { isPlainObject } from "../../domain/values.ts";
 import type { Runtime } from "../runtime.ts";
+import { eraseArchived } from "./archive-erasure.ts";
 import { transact } from "./desk.ts";
 
 export interface Committed {
@@ -60,11 +61,13 @@ export function commitLifecycle(
     ...source_mutations,
     ...(counted ? [counted] : []),
   ];
-  checkScope(
-    home.scope,
-    scopeKeysOf(blueprint, operationOf(blueprint, operation)),
-    `the operation ${operation}`,
-  );
+  const target = {
+    blueprint,
+    name: operation,
+    operation: operationOf(blueprint, operation),
+    scope: home.scope,
+  };
+  checkScope(home.scope, scopeKeysOf(blueprint, target.operation), `the operation ${operation}`);
   if (!places.every((place) => isWithin(place, home)))
     throw violation(`${operation} may not reach outside its package and scope.`);
 
@@ -92,6 +95,7 @@ export function commitLifecycle(
     }
     if (counted) await desk(counted, assertCount(counted));
     for (const source of expected_sources) await desk(source, assertSource(source));
+    await eraseArchived(runtime.services.store.log, desk, target, source_mutations);
 
     const outputs: Written[] = [];
     const sources: Written[] = [];

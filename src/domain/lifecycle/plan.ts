@@ -5,7 +5,7 @@ import { type Operation, type Pair, recordTypeOf, spaceOf } from "../records/blu
 import { canonical, contentHash } from "../records/encodings.ts";
 import { defined, unique } from "../values.ts";
 import type { GenerateRequest } from "./generate.ts";
-import { provenanceOf } from "./provenance.ts";
+import { provenanceOf, withAncestorsOf } from "./provenance.ts";
 import { type Gathered, outputDocumentOf } from "./sources.ts";
 import { partitionOf, type Target } from "./target.ts";
 
@@ -75,10 +75,11 @@ export function writesOf(
     now,
     space_model: spaceOf(blueprint, space).model,
     record_type,
-    schema_version: recordTypeOf(blueprint, { space, record_type }).version,
   });
   const deletion = (record: WireRecord): WriteRequest => ({
     ...to(record),
+    // Its own, because an adopted record may be of a type that the package does not declare.
+    schema_version: record.schema_version,
     operation: "delete",
     record_id: record.id,
     provenance: {},
@@ -91,12 +92,16 @@ export function writesOf(
   if (operation.type === "delete")
     return { expected_sources, output_writes: [], source_mutations: sources.map(deletion) };
 
-  const output = (content: Json, from: readonly WireRecord[], old?: WireRecord): WriteRequest => ({
-    ...to(operation.output),
-    ...(old ? { operation: "update", record_id: old.id } : { operation: "create" }),
-    content,
-    provenance: provenanceOf(target, from, operation.preserve_provenance),
-  });
+  const output = (content: Json, from: readonly WireRecord[], old?: WireRecord): WriteRequest => {
+    const provenance = provenanceOf(target, from, operation.preserve_provenance);
+    return {
+      ...to(operation.output),
+      schema_version: recordTypeOf(blueprint, operation.output).version,
+      ...(old ? { operation: "update", record_id: old.id } : { operation: "create" }),
+      content,
+      provenance: old ? withAncestorsOf(old, provenance) : provenance,
+    };
+  };
   const inPlace = operation.output_mode === "replace_input";
   return {
     expected_sources,

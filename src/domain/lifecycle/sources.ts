@@ -69,11 +69,22 @@ export function gatheredFrom(target: Target, records: readonly WireRecord[]): Ga
   };
 }
 
-function withDerived(doomed: readonly WireRecord[], all: readonly WireRecord[]): WireRecord[] {
-  const derived = new Map<string, WireRecord[]>();
-  for (const record of all)
-    for (const id of ancestorsIn(record.provenance)) addTo(derived, id, record);
-  return [...reachable(doomed, ({ id }) => derived.get(id) ?? [])];
+export function withDerived<Held extends Pick<WireRecord, "id" | "space" | "provenance">>(
+  doomed: readonly Held[],
+  all: readonly Held[],
+): Held[] {
+  const [fromId, fromSpace] = [new Map<string, Held[]>(), new Map<string, Held[]>()];
+  for (const record of all) {
+    for (const { id, space } of ancestorsIn(record.provenance)) {
+      if (id !== undefined) addTo(fromId, id, record);
+      else if (space !== undefined) addTo(fromSpace, space, record);
+    }
+  }
+  const derivedFrom = ({ id, space }: Held) => [
+    ...(fromId.get(id) ?? []),
+    ...(fromSpace.get(space) ?? []),
+  ];
+  return [...reachable(doomed, derivedFrom)];
 }
 
 const inSourceOrder = (a: WireRecord, b: WireRecord): number =>
