@@ -28,7 +28,7 @@ export const envelopeOf = (record: WireRecord, scope: ScopeKeys): MemoryRecord =
   provenance: record.provenance,
 });
 
-/** Nothing, if the package lets none of it be shared. */
+/** Nothing, if the package lets none of it be shared. Throws if the package does not say. */
 export function sharedOf(blueprint: Blueprint, record: WireRecord): SharedRecord | undefined {
   const content = recordTypeOf(blueprint, record).shareable(record.content);
   return content === undefined ? undefined : sharedPartOf(record, content);

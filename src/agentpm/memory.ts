@@ -34,6 +34,8 @@ export interface RecordExport {
   package: string;
   version: string;
   records: SharedRecord[];
+  /** Left out because no schema says what of them may be shared, as with a type that is not declared. */
+  skipped?: { space: string; id: string; reason: string }[] | undefined;
 }
 
 /** A Memory package, as far as one phase may reach it, and in that phase's scope. */
@@ -121,16 +123,23 @@ export class PackageMemory {
       const { spaces } = checked(ARGUMENTS.export, options, "options");
       const blueprint = await host.memory.load(this.#name);
       const records: SharedRecord[] = [];
+      const skipped: RecordExport["skipped"] = [];
       for (const space of unique(spaces ?? this.#bound(blueprint, "spaces"))) {
         const target = await this.#target(space);
         const { runtime, descriptor } = await this.#serve(space);
         const modes = usableModes(spaceOf(blueprint, space), descriptor);
         for (const record of (await runtime.read(Requests.listingRequest(target, modes))).records) {
-          const shared = sharedOf(blueprint, record);
-          if (shared) records.push(shared);
+          try {
+            const shared = sharedOf(blueprint, record);
+            if (shared) records.push(shared);
+          } catch (error) {
+            if (!(error instanceof AnnalsError)) throw error;
+            skipped.push({ space, id: record.id, reason: error.message });
+          }
         }
       }
-      return { package: this.#name, version: blueprint.package_version, records };
+      const version = blueprint.package_version;
+      return { package: this.#name, version, records, ...(skipped.length > 0 && { skipped }) };
     });
   }
 

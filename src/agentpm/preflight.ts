@@ -8,6 +8,7 @@ import { quoted } from "../domain/text.ts";
 import { defined } from "../domain/values.ts";
 import { BUILT_IN, namesIn, phasesIn } from "./catalogue.ts";
 import type { Host } from "./host.ts";
+import { idleRoutesIn } from "./idle-routes.ts";
 import { boundIn, type Served } from "./memory-packages.ts";
 import { missingKeys, usableModes, whyInoperable, whyUnresolved, whyUnusable } from "./support.ts";
 
@@ -60,7 +61,7 @@ export class PreflightCheck {
         namesIn(this.#bindings(kind)).map((name) => this.#package(kind, name)),
       ),
     );
-    for (const kind of kinds) this.#warnOfIdleRoutes(kind);
+    this.#warnings.push(...idleRoutesIn(this.#host.layout));
     this.#warnOfEmptyReach();
     const parts = packages.flatMap((one) => [one, ...one.spaces, ...one.operations]);
     return {
@@ -148,18 +149,6 @@ export class PreflightCheck {
     else if (this.#phase !== undefined && !phases.includes(this.#phase)) {
       const others = phases.length > 0 ? ` Phases with packages: ${phases.join(", ")}.` : "";
       this.#warnings.push(`No package is bound to the phase ${quoted(this.#phase)}.${others}`);
-    }
-  }
-
-  /** A misspelt name would leave the package that was meant on the built-in runtime. */
-  #warnOfIdleRoutes(kind: Kind): void {
-    const { config } = this.#host.layout;
-    const bound = namesIn(this.#host[kind].bindings);
-    for (const name of Object.keys(config[kind]?.packages ?? {})) {
-      if (!bound.includes(name))
-        this.#warnings.push(
-          `${config.file.path}: ${kind}.packages maps ${name}, which is not bound.`,
-        );
     }
   }
 }

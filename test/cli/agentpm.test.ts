@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "@photostructure/sqlite";
 import { describe, expect, it } from "vitest";
 import { ALLOTMENT, ALMANAC, HANDBOOK, install, NOTEBOOK } from "../agentpm/packages.ts";
-import { AGENT, snapshotOf, stubProcess, workspaceWith } from "../agentpm/workspaces.ts";
+import { AGENT, routing, snapshotOf, stubProcess, workspaceWith } from "../agentpm/workspaces.ts";
 import { commandLine } from "./support.ts";
 
 const ANA = ["--scope", "user=ana"];
@@ -226,5 +226,62 @@ describe("knowledge", () => {
       stderr: expect.stringContaining("embedding_matches"),
     });
     expect(existsSync(state)).toBe(false);
+  });
+});
+
+describe("a row that another program wrote", () => {
+  async function adopted(change: string) {
+    const workspace = await inWorkspace([ALLOTMENT]);
+    const { json, state } = workspace;
+    const { id } = await json("memory", "write", ALLOTMENT.name, "visits", note("Odd"), ...NORTH);
+    const database = new DatabaseSync(join(state, "memory.sqlite3"));
+    database.exec(`UPDATE memory_records SET ${change}`);
+    database.close();
+    await json("memory", "adopt");
+    return { ...workspace, id };
+  }
+
+  it("is exported without what may not be stored", async () => {
+    const { json } = await adopted(`content_json = '${note("Odd", { gate_code: "7Q7Q" })}'`);
+    const { records } = await json("memory", "export", ALLOTMENT.name, ...NORTH);
+    expect(records.map(({ content }) => content)).toEqual([{ text: "Odd" }]);
+  });
+
+  it("is named by an export and deleted by an operation, though its type is not declared", async () => {
+    const { annals, json, id } = await adopted("record_type = 'stray'");
+    await json("memory", "write", ALLOTMENT.name, "visits", note("Sound"), ...NORTH);
+    const { stdout, stderr } = await annals("memory", "export", ALLOTMENT.name, ...NORTH);
+    expect(JSON.parse(stdout).records).toMatchObject([{ content: { text: "Sound" } }]);
+    expect(stderr).toContain(`Left out the record "${id}" of visits`);
+    expect(await json("memory", "run", ALLOTMENT.name, "clear_plot", ...NORTH)).toMatchObject({
+      status: "completed",
+      sourceIds: expect.arrayContaining([id]),
+    });
+  });
+});
+
+it.each(["memory", "knowledge"] as const)(
+  "warns once of a stray name in %s.packages",
+  async (kind) => {
+    const { annals } = await inWorkspace([NOTEBOOK], {
+      "agentpm.harness.json": routing(kind, "@garden/notebok", stubProcess()),
+    });
+    for (const argv of [["write", ...NOTES, note("Slugs")], ["read", ...NOTES], ["preflight"]]) {
+      const { stderr } = await annals("memory", ...argv, ...ANA);
+      expect(stderr.split(`${kind}.packages maps @garden/notebok`)).toHaveLength(2);
+    }
+  },
+);
+
+it("warns that forgetting scopes does not reach a provider's store in the state folder", async () => {
+  const { json, cli, state } = await inWorkspace([NOTEBOOK]);
+  const forget = () => cli.within({})("forget", "--scopes", "user=ana", "--yes", "--store", state);
+  await json("memory", "write", ...NOTES, note("Slugs"), ...ANA);
+  expect((await forget()).stderr).toBe("");
+  const nested = join(state, "annals");
+  await json("memory", "write", ...NOTES, note("Slugs"), ...ANA, "--store", nested);
+  expect(await forget()).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining(`--store ${nested}`),
   });
 });

@@ -1,9 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { build } from "esbuild";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { NOTEBOOK } from "../agentpm/packages.ts";
+import { routing, stubProcess, workspaceWith } from "../agentpm/workspaces.ts";
 import { commandLine, inProject } from "./support.ts";
 
 const MAIN = inProject("src/hosts/cli/main.ts");
@@ -38,6 +41,22 @@ describe("the process", () => {
       code: 130,
       stderr: expect.stringMatching(/the next run carries on\.\n$/),
     });
+  });
+
+  it.each(["SIGTERM", "SIGHUP"] as const)("stops a hung provider on %s", async (signal) => {
+    const hang = 'fs.writeFileSync("pid", String(process.pid)); setTimeout(() => {}, 60_000)';
+    const provider = stubProcess("", { args: ["-e", hang] });
+    const root = await workspaceWith([NOTEBOOK], {
+      "agentpm.harness.json": routing("memory", NOTEBOOK.name, provider),
+    });
+    const { child, ended } = start("", "memory", "preflight", "--workspace", root);
+    const file = join(root, "pid");
+    const pid = await vi.waitUntil(() => existsSync(file) && Number(readFileSync(file, "utf8")), {
+      timeout: 60_000,
+    });
+    child.kill(signal);
+    expect((await ended).code).toBe(130);
+    expect(() => process.kill(pid, 0)).toThrow("ESRCH");
   });
 
   it("is quiet when its reader has gone", async () => {

@@ -3,6 +3,7 @@ import { type Layout, readWorkspace } from "../../adapters/agentpm/workspace/ind
 import { checkOutsidePackages } from "../../adapters/agentpm/workspace/installed.ts";
 import { openWorkspace, type PackageMemory, type Workspace } from "../../agentpm.ts";
 import { loadInstalled, phasesIn, reachedBy } from "../../agentpm/catalogue.ts";
+import { idleRoutesIn } from "../../agentpm/idle-routes.ts";
 import { BLUEPRINTS, boundIn } from "../../agentpm/memory-packages.ts";
 import type { Blueprint } from "../../domain/records/blueprint.ts";
 import type { ScopeKeys } from "../../index.ts";
@@ -13,8 +14,8 @@ import { existingStore, requireStore, type Settings, settingsOf } from "./settin
 import { askScopes } from "./terminal/ask-scopes.ts";
 import type { WorkspaceFlags } from "./workspace-flags.ts";
 
-/** Only `write` may make a store, and `adopt` needs one. */
-export type WorkspaceAccess = "read" | "write" | "adopt";
+/** Only `write` may make a store, and `adopt` needs one. `preflight` reads, and gives its own warnings. */
+export type WorkspaceAccess = "preflight" | "read" | "write" | "adopt";
 
 export interface WorkspaceSession {
   readonly workspace: Workspace;
@@ -42,6 +43,7 @@ export async function withWorkspaceSession(
   const { flags, io } = cli;
   if (root.trim() === "") throw misuse("--workspace is empty. Give it a folder.");
   const layout = await readWorkspace(root, config);
+  if (access !== "preflight") for (const warning of idleRoutesIn(layout)) cli.output.warn(warning);
   // ANNALS_STORE and the default scope are personal memory's, and mean nothing to a workspace.
   const settings = {
     ...settingsOf({ ...flags, store: flags.store ?? layout.stateDir }, io.env),
@@ -53,7 +55,8 @@ export async function withWorkspaceSession(
     root,
     config,
     scopes: flags.scope,
-    store: access === "read" ? await existingStore(settings) : settings.store,
+    store:
+      access === "read" || access === "preflight" ? await existingStore(settings) : settings.store,
     model: modelOf(cli, settings, layout),
   });
 

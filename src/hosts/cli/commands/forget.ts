@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Forgotten, Scope, ScopeKeys } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
 import { misuse } from "../failure.ts";
@@ -55,6 +57,8 @@ export function addForget(cli: Cli): void {
         if (flags.screens) return forgetScreens(session);
         const records = await recordsInReach(session, flags);
         const forgotten = await forget(cli, session, id, flags, records);
+        if (flags.scopes || (flags.all && isRecordScope(session.scope.keys)))
+          warnOfProviderStore(session);
         const parts = [forgotten.memories + forgotten.messages > 0 && tally(forgotten), records];
         const what = parts.filter(Boolean).join(", and ");
         return session.output.result(forgotten, () => [
@@ -86,6 +90,15 @@ async function recordsInReach({ annals, scope }: Session, { scopes: match, all }
   if (!all || !isRecordScope(scope.keys)) return undefined;
   const { records = [] } = await scope.replay();
   return records.length > 0 ? count(records.length, "record") : undefined;
+}
+
+/** `annals provider memory` keeps its own store inside a workspace's state folder, unless told otherwise. */
+function warnOfProviderStore({ settings: { store, storeFile }, output }: Session): void {
+  const nested = join(store, "annals");
+  if (storeFile === undefined || !existsSync(join(nested, "memory.sqlite3"))) return;
+  output.warn(
+    `A provider's store was not reached. To erase there too, repeat this with --store ${nested}`,
+  );
 }
 
 async function forget(

@@ -48,7 +48,7 @@ function addPreflight(cli: Cli, group: Command): void {
     examples: ["annals memory preflight --phase remember --scope user=ana"],
   };
   withPhase(cli.command("preflight", about, group)).action((flags: WorkspaceFlags) =>
-    inWorkspace(cli, "read", flags, async ({ workspace }) => {
+    inWorkspace(cli, "preflight", flags, async ({ workspace }) => {
       const { phase } = flags;
       let report = await workspace.preflight({ phase });
       const scopes = await askScopes(cli.io, report.missingScopes);

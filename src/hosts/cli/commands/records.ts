@@ -155,7 +155,9 @@ function addExport(cli: Cli, group: Command): void {
     .action((name: string, { space: spaces, output: file = "-", ...flags }: Flags) =>
       inWorkspace(cli, "read", flags, async ({ memory, boundSpaces, writeFile }) => {
         const keysOf = (one: Blueprint) => keysOfSpaces(spaces ?? boundSpaces(one))(one);
-        const shared = await (await memory(name, keysOf)).export({ spaces });
+        const { skipped = [], ...shared } = await (await memory(name, keysOf)).export({ spaces });
+        for (const { space, id, reason } of skipped)
+          cli.output.warn(`Left out the record "${id}" of ${space}. ${reason}`);
         const contents = new Blob([JSON.stringify(shared, null, 2), "\n"]).stream();
         if (file === "-") return cli.output.stream(contents);
         const bytes = await writeFile(file, contents);
