@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type Layout, readWorkspace } from "../../adapters/agentpm/workspace/index.ts";
 import { checkOutsidePackages } from "../../adapters/agentpm/workspace/installed.ts";
+import { asModel } from "../../adapters/models/ai-sdk.ts";
 import { openWorkspace, type PackageMemory, type Workspace } from "../../agentpm.ts";
 import { loadInstalled, phasesIn, reachedBy } from "../../agentpm/catalogue.ts";
 import { idleRoutesIn } from "../../agentpm/idle-routes.ts";
@@ -101,5 +102,6 @@ export async function withWorkspaceSession(
 function modelOf({ flags }: Cli, { learning }: Settings, { config }: Layout) {
   if (flags.model === undefined && (config.model || learning.obstacle)) return undefined;
   if (learning.obstacle) throw misuse(learning.obstacle);
-  return learning.options.model ?? false;
+  const { model } = learning.options;
+  return model ? asModel(model) : false;
 }
