@@ -14,10 +14,9 @@ export interface LearningFlags {
 }
 
 export interface Learning {
-  readonly options: Pick<
-    OpenOptions,
-    "model" | "extractor" | "judge" | "summariser" | "spokenErasure"
-  >;
+  readonly options: Pick<OpenOptions, "extractor" | "judge" | "summariser" | "spokenErasure"> & {
+    readonly model?: Model | undefined;
+  };
   /** Why the model could only fail, if that is known before it is asked. */
   readonly obstacle: string | undefined;
 }
