@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { browser } from "./browser.ts";
 import { importing } from "./importing.ts";
 import { learning } from "./learning.ts";
+import { mcp } from "./mcp.ts";
 import type { Benchmark } from "./measure.ts";
 import { opening } from "./opening.ts";
 import { records } from "./records.ts";
@@ -18,6 +19,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   recovery,
   browser,
   records,
+  mcp,
   postgres,
   redis,
 };
