@@ -3,7 +3,7 @@ import type { Reach } from "../../src/hosts/http/access.ts";
 import { ChangeFeed, type OutageListener } from "../../src/hosts/http/client/change-feed.ts";
 import { Connection } from "../../src/hosts/http/client/connection.ts";
 import { remoteEngine } from "../../src/hosts/http/client/index.ts";
-import { engineHandler, type HandlerOptions } from "../../src/hosts/http/handler.ts";
+import { engineHandler, type EngineHandlerOptions } from "../../src/hosts/http/handler.ts";
 import { listen } from "../../src/hosts/http/listen.ts";
 import { openAnnals } from "../../src/index.ts";
 
@@ -16,7 +16,7 @@ const TOKENS = new Map<string, Reach>([
 ]);
 
 /** An engine in memory, behind the handler, on a loopback port of its own. */
-export async function served(limits?: HandlerOptions["limits"]) {
+export async function served(limits?: EngineHandlerOptions["limits"]) {
   const annals = await openAnnals({
     store: ":memory:",
     embedder: false,
@@ -24,9 +24,13 @@ export async function served(limits?: HandlerOptions["limits"]) {
     judge: false,
     summariser: false,
   });
-  const handler = engineHandler({ annals, access: (token) => TOKENS.get(token), limits });
+  const handler = engineHandler({
+    annals,
+    access: (token) => TOKENS.get(token),
+    limits: { requestsPerMinute: Infinity, ...limits },
+  });
   const { port, close } = await listen(handler, { host: "127.0.0.1", port: 0 });
-  onTestFinished(() => close().then(() => annals.close()));
+  onTestFinished(() => close({ graceMs: 0 }).then(() => annals.close()));
   const url = `http://127.0.0.1:${port}`;
 
   function post(path: string, body: unknown, token = "owner", headers: object = {}) {

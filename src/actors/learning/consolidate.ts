@@ -39,13 +39,14 @@ export async function consolidate(
       };
     });
 
-    const kept = lines.filter(
-      ({ id, cites }) => id !== cites[0]?.id && cites.every((memory) => selected.includes(memory)),
-    );
+    // No other line is shown, so the record of the memories that were sent covers the lines too.
+    const current = lines.filter(({ cites }) => cites.every((memory) => selected.includes(memory)));
+    const kept = current.filter(({ id, cites }) => id !== cites[0]?.id);
     const cited = new Set(lines.flatMap(({ cites }) => cites));
     const work = async (attempt: AbortSignal) => {
-      await bench.declare("profile", summariser, selected);
-      return writeLines(summariser, selected, attempt);
+      const destination = summariser.profileDestination ?? summariser.destination;
+      await bench.declare("profile", { destination }, selected);
+      return writeLines(summariser, selected, isAskedFor ? [] : current, attempt);
     };
     const result = selected.some((memory) => isAskedFor || !cited.has(memory))
       ? await bench.attempt(work, signal)
@@ -67,10 +68,15 @@ export async function consolidate(
 async function writeLines(
   summariser: Summariser,
   selected: readonly SavedMemory[],
+  shown: Written,
   signal: AbortSignal,
 ): Promise<Written> {
   const claims = selected.map((memory) => ({ ...claimOf(memory), text: ownLine(memory).text }));
-  return readLines(await summariser.profile(claims, { signal }), claims.length)
+  const current = shown.map(({ text, cites }) => ({
+    text,
+    cites: cites.map((memory) => selected.indexOf(memory)),
+  }));
+  return readLines(await summariser.profile(claims, { current, signal }), claims.length)
     .map(({ text, cites }) => ({ text, cites: unique(cites).map((index) => selected[index]!) }))
     .filter(({ text, cites }) => cites.length > 0 && text.length <= MAX_LINE_LENGTH)
     .filter((line) => !swallowsHardMemory(line));

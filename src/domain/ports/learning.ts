@@ -124,10 +124,17 @@ export interface Verdict {
 /** Writes the profile's lines and conversations' summaries. */
 export interface Summariser extends Recipient {
   readonly id: string;
+  /** In place of `destination`, for one that sends the profile's memories and no conversation. */
+  readonly profileDestination?: string | undefined;
   /** A memory that no line cites keeps a line of its own. */
-  profile(memories: readonly Claim[], options: StepOptions): Promise<readonly ProposedLine[]>;
+  profile(memories: readonly Claim[], options: ProfileStepOptions): Promise<readonly ProposedLine[]>;
   /** A few sentences, or "" if there is nothing to say. */
   conversation(conversation: Transcript, options: StepOptions): Promise<string>;
+}
+
+export interface ProfileStepOptions extends StepOptions {
+  /** The lines of the present profile that rest wholly on `memories`. None on a refresh. */
+  readonly current?: readonly ProposedLine[] | undefined;
 }
 
 /** The three steps as they run with no language model. */

@@ -24,6 +24,7 @@ import { addRemember } from "./commands/remember.ts";
 import { addReplay } from "./commands/replay.ts";
 import { addRevise } from "./commands/revise.ts";
 import { addScreen } from "./commands/screen.ts";
+import { addServe } from "./commands/serve.ts";
 import { addSql } from "./commands/sql.ts";
 import { addTimeline } from "./commands/timeline.ts";
 import { addUi } from "./commands/ui.ts";
@@ -37,7 +38,7 @@ const COMMANDS = {
   "Add:": [addImport, addObserve, addRemember, addScreen],
   "Find:": [addRecall, addProfile, addBrowse, addTimeline, addOutcome, addConversations, addSql],
   "Change:": [addRevise, addForget],
-  "Manage:": [addUi, addMcp, addUpkeep, addJobs, addExport, addProvision],
+  "Manage:": [addUi, addMcp, addServe, addUpkeep, addJobs, addExport, addProvision],
   "Check and recover:": [addAudit, addEgress, addLog, addReplay, addBackups, addDrill],
   "AgentPM:": [addMemory, addKnowledge, addProvider],
 };

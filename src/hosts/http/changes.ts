@@ -1,5 +1,6 @@
 import type { Annals } from "../../index.ts";
 import { type Reach, reaches } from "./access.ts";
+import type { Answer, Incoming } from "./exchange.ts";
 import { ANY_CHANGE, type Change } from "./protocol.ts";
 import { LineFeed } from "./responses.ts";
 
@@ -8,15 +9,15 @@ const MAX_UNREAD = 256;
 /** An import's thousands of events go out as a few lines. */
 const GATHER_MS = 50;
 
-export function changesResponse(request: Request, annals: Annals, reach: Reach): Response {
+export function changesAnswer(request: Incoming, annals: Annals, reach: Reach): Answer {
   const unread = new Map<string, Change>();
   let hasMissed = true;
   let gathering: ReturnType<typeof setTimeout> | undefined;
 
   const unsubscribe = annals.subscribe(({ scope, type }) => {
-    // A scope that was forgotten whole has no keys left to say whose it was.
+    if (!reaches(reach, scope)) return;
+    // A scope that was forgotten whole has no keys left, so only a token for all hears of it.
     const isUnnamed = Object.keys(scope).length === 0;
-    if (!isUnnamed && !reaches(reach, scope)) return;
     if (isUnnamed || unread.size === MAX_UNREAD) hasMissed = true;
     else unread.set(JSON.stringify([scope, type]), { scope, type });
     gathering ??= setTimeout(() => {
@@ -42,5 +43,5 @@ export function changesResponse(request: Request, annals: Annals, reach: Reach):
   const feed = new LineFeed(take, stop);
   if (request.signal.aborted) stop();
   request.signal.addEventListener("abort", stop);
-  return feed.response;
+  return { ...feed.answer, isEndless: true };
 }

@@ -1,4 +1,5 @@
 import { toAnnalsError } from "../../domain/errors.ts";
+import { type Answer, JSON_HEADERS, responseOf } from "./exchange.ts";
 import type { WireError } from "./protocol.ts";
 
 const STATUSES: Partial<Record<WireError["code"], number>> = {
@@ -19,6 +20,7 @@ const STATUSES: Partial<Record<WireError["code"], number>> = {
   import_unreadable: 422,
   import_unrecognised: 422,
   wrong_passphrase: 422,
+  rate_limited: 429,
   unsupported: 501,
   model_reply_invalid: 502,
   closed: 503,
@@ -59,9 +61,11 @@ export function wireErrorOf(cause: unknown): WireError {
   return { code, message, details };
 }
 
-export function errorResponse(cause: unknown): Response {
+export function errorAnswer(cause: unknown): Answer {
   const error = wireErrorOf(cause);
   const { status = STATUSES[error.code] ?? 500, headers } =
     cause instanceof Refusal ? cause.extras : {};
-  return Response.json({ error }, { status, headers });
+  return { status, headers: { ...JSON_HEADERS, ...headers }, body: JSON.stringify({ error }) };
 }
+
+export const errorResponse = (cause: unknown): Response => responseOf(errorAnswer(cause));

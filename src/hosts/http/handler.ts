@@ -1,86 +1,98 @@
-import { DEFAULT_LIMITS } from "../../domain/limits.ts";
-import { quoted } from "../../domain/text.ts";
+import { AnnalsError, toAnnalsError } from "../../domain/errors.ts";
 import { isPlainObject } from "../../domain/values.ts";
 import type { Annals } from "../../index.ts";
-import { type Access, reachOf, requireReach } from "./access.ts";
-import { changesResponse } from "./changes.ts";
-import { errorResponse, malformed, Refusal } from "./failures.ts";
+import { type Reach, requireReach } from "./access.ts";
+import { requireAffordable } from "./ceilings.ts";
+import { changesAnswer } from "./changes.ts";
+import { type Answer, type Handler, type Incoming, resultAnswer } from "./exchange.ts";
+import { malformed, Refusal } from "./failures.ts";
+import { type Endpoint, gate, type ServerOptions } from "./gate.ts";
+import type { ServerLimits } from "./limits.ts";
 import { SUBSCRIBE_PATH } from "./protocol.ts";
-import { parseFields, readFields } from "./requests.ts";
-import { downloadResponse, progressResponse } from "./responses.ts";
-import { ROUTES } from "./routes.ts";
-import { type BodyLimits, receive, type Upload } from "./uploads.ts";
+import { type Fields, parseFields, readFields } from "./requests.ts";
+import { downloadAnswer, progressAnswer } from "./responses.ts";
+import { type Route, ROUTES } from "./routes.ts";
+import { receive } from "./uploads.ts";
 
-export type Handler = (request: Request) => Promise<Response>;
-
-export interface HandlerOptions {
+export interface EngineHandlerOptions extends ServerOptions {
   readonly annals: Annals;
-  readonly access: Access;
-  readonly limits?: Partial<BodyLimits>;
 }
 
-const BODY_LIMITS: BodyLimits = {
-  jsonBytes: 4 * DEFAULT_LIMITS.messageBytes,
-  uploadBytes: DEFAULT_LIMITS.importBytes,
-};
+/**
+ * The engine's API over HTTP.
+ *
+ * @example
+ * const handler = engineHandler({ annals, access: (token) => sessions.get(token)?.scopes });
+ * Deno.serve({ hostname: "127.0.0.1" }, handler);
+ */
+export function engineHandler({ annals, ...options }: EngineHandlerOptions): Handler {
+  if (typeof annals?.scope !== "function")
+    throw new AnnalsError("invalid_input", "`annals` must be an engine from openAnnals().");
+  const endpoints = new Map<string, Endpoint>();
+  for (const [path, route] of ROUTES) {
+    endpoints.set(path, { cost: route.cost, answer: (...call) => answer(annals, route, ...call) });
+  }
+  endpoints.set(SUBSCRIBE_PATH, {
+    cost: 1,
+    async answer(request, reach, { jsonBytes }) {
+      await readFields(request, [], jsonBytes);
+      return changesAnswer(request, annals, reach);
+    },
+  });
+  return gate(endpoints, options);
+}
 
-/** The engine's API, as `protocol.ts` lays it out. It never rejects. */
-export function engineHandler({ annals, access, limits }: HandlerOptions): Handler {
-  const bounds = { ...BODY_LIMITS, ...limits };
-
-  async function answer(request: Request): Promise<Response> {
-    const reach = await reachOf(request, access);
-    const route = routeOf(request);
-    if (route === "subscribe") {
-      await readFields(request, [], bounds.jsonBytes);
-      return changesResponse(request, annals, reach);
-    }
-
-    if (route.style === "upload") {
-      const upload = await receive(request, bounds, (json) => {
-        const fields = parseFields(json, route.fields);
-        requireReach(reach, route.confinedTo(fields));
-        return fields;
-      });
-      return progressResponse(request, async (following) => {
-        try {
-          const options = { ...optionsOf(upload), ...following };
-          return await route.run(annals, { ...upload.fields, options }, upload.files);
-        } finally {
-          await upload.discard();
-        }
-      });
-    }
-
-    const fields = await readFields(request, route.fields, bounds.jsonBytes);
+async function answer(
+  annals: Annals,
+  route: Route,
+  request: Incoming,
+  reach: Reach,
+  limits: ServerLimits,
+): Promise<Answer> {
+  function admitted(fields: Fields): Fields {
     requireReach(reach, route.confinedTo(fields));
+    requireAffordable(fields, limits);
+    return fields;
+  }
+
+  if (route.style === "upload") {
+    const upload = await receive(request, limits, (json) =>
+      admitted(parseFields(json, route.fields)),
+    );
+    return progressAnswer(request, async (following) => {
+      try {
+        const options = { ...optionsOf(upload.fields), ...following };
+        await route.checkFiles?.(upload.files, limits);
+        return await route.run(annals, { ...upload.fields, options }, upload.files);
+      } catch (cause) {
+        throw asToldTo(reach, cause);
+      } finally {
+        await upload.discard();
+      }
+    });
+  }
+
+  const fields = admitted(await readFields(request, route.fields, limits.jsonBytes));
+  try {
     const result = await route.run(annals, fields, []);
     return route.style === "download"
-      ? downloadResponse(result as ReadableStream<Uint8Array>)
-      : Response.json({ result: result ?? null });
+      ? await downloadAnswer(result as ReadableStream<Uint8Array>)
+      : resultAnswer(result);
+  } catch (cause) {
+    throw asToldTo(reach, cause);
   }
-
-  return async (request) => {
-    const response = await answer(request).catch(errorResponse);
-    response.headers.set("cache-control", "no-store");
-    return response;
-  };
 }
 
-function routeOf({ url, method }: Request) {
-  const { pathname, search } = new URL(url);
-  const route = pathname === SUBSCRIBE_PATH ? "subscribe" : ROUTES.get(pathname);
-  if (!route) throw new Refusal("not_found", `There is no call at ${quoted(pathname)}.`);
-  if (method !== "POST") {
-    const extras = { status: 405, headers: { allow: "POST" } };
-    throw new Refusal("invalid_input", "Every call is a POST.", extras);
-  }
-  // Addresses end up in logs and histories.
-  if (search !== "") throw malformed("Put a call's fields in its body, not in its address.");
-  return route;
+/** A fault of the store may name its path, or a scope of someone else that a listing came upon. */
+function asToldTo(reach: Reach, cause: unknown): unknown {
+  if (reach === "all" || cause instanceof Refusal) return cause;
+  const { code, message } = toAnnalsError(cause);
+  if (code !== "internal" && !code.startsWith("store_")) return cause;
+  console.error(`An Annals request failed (${code}): ${message}`);
+  return new Refusal(code, "The server could not do that. Its log has the cause.");
 }
 
-function optionsOf({ fields: { options = {} } }: Upload): object {
+function optionsOf({ options = {} }: Fields): object {
   if (isPlainObject(options)) return options;
   throw malformed("Invalid options: expected an object.");
 }

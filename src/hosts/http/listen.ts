@@ -1,30 +1,64 @@
 /** Puts a handler on a port, on Node or Deno. */
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { getRequestListener, type Http2Bindings, type HttpBindings } from "@hono/node-server";
-import { streamOfBytes } from "../../streams.ts";
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { type Handler, responderOf, responseOf } from "./exchange.ts";
 import { errorResponse, malformed } from "./failures.ts";
-import type { Handler } from "./handler.ts";
+import { NodeRequest } from "./node-request.ts";
+
+export interface ListenOptions {
+  /** The default is 127.0.0.1, which only this machine can reach. */
+  readonly host?: string | undefined;
+  /** By default, any that is free. */
+  readonly port?: number | undefined;
+}
 
 export interface Listening {
   readonly port: number;
-  /** Breaks off what is under way, streams included. */
-  close(this: void): Promise<void>;
+  /** Ends subscriptions, and gives other requests `graceMs` to finish: 25 seconds unless given. */
+  close(this: void, options?: { readonly graceMs?: number }): Promise<void>;
 }
 
-/** Port 0 takes any that is free. */
+/** Less than the 30 seconds after which many supervisors kill, to leave time to close the store. */
+const GRACE_MS = 25_000;
+
+/**
+ * Serves a handler with `node:http`.
+ *
+ * @example
+ * const { port, close } = await listen(engineHandler({ annals, access }), { port: 7433 });
+ */
 export async function listen(
   handler: Handler,
-  address: { readonly host: string; readonly port: number },
+  { host, port = 0 }: ListenOptions = {},
 ): Promise<Listening> {
+  const respond = responderOf(handler);
+  /** Each answer under way, with what ends it if nothing else would. */
+  const open = new Map<ServerResponse, (() => void) | undefined>();
+  let isClosing = false;
+
+  async function answer(original: Request, bindings: HttpBindings): Promise<Response> {
+    const { outgoing } = bindings;
+    const request = new NodeRequest(original, bindings);
+    if (!respond) return chunked(await handler(request.toFetch()));
+
+    const given = await respond(request);
+    if (isClosing) outgoing.setHeader("connection", "close");
+    if (typeof given.body === "string") {
+      const length = Buffer.byteLength(given.body);
+      outgoing.writeHead(given.status, { ...given.headers, "content-length": length });
+      outgoing.end(given.body);
+      return RESPONSE_ALREADY_SENT;
+    }
+    if (given.isEndless && isClosing) request.abort();
+    if (given.isEndless && open.has(outgoing)) open.set(outgoing, () => request.abort());
+    return chunked(responseOf(given));
+  }
+
   const listener = getRequestListener(
-    async (request, bindings) => {
-      const response = await handler(bridged(request, bindings));
-      // Otherwise the adapter reads ahead to count the bytes, and takes a failure for their end.
-      response.headers.set("transfer-encoding", "chunked");
-      return response;
-    },
+    (request, bindings) => answer(request, bindings as HttpBindings),
     {
       overrideGlobalObjects: false,
       errorHandler: () => errorResponse(malformed("The request's address or Host is not valid.")),
@@ -32,32 +66,37 @@ export async function listen(
   );
   // By default a whole request has five minutes, which a large upload may exceed.
   const timeouts = { requestTimeout: 0, headersTimeout: 60_000 };
-  const server = createServer(timeouts, (incoming, outgoing) => void listener(incoming, outgoing));
-  await once(server.listen(address), "listening");
+  const server = createServer(timeouts, (incoming, outgoing) => {
+    open.set(outgoing, undefined);
+    outgoing.once("close", () => {
+      open.delete(outgoing);
+      if (isClosing && open.size === 0) server.closeAllConnections();
+    });
+    void listener(incoming, outgoing);
+  });
+  // To Node, an empty host means every address.
+  await once(server.listen({ host: host || "127.0.0.1", port }), "listening");
+
   return {
     port: (server.address() as AddressInfo).port,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
+    async close({ graceMs = GRACE_MS } = {}) {
+      isClosing = true;
+      const closed = new Promise((resolve) => server.close(resolve));
+      const deadline = setTimeout(() => server.closeAllConnections(), graceMs);
+      for (const end of open.values()) end?.();
+      if (open.size === 0) server.closeAllConnections();
+      await closed;
+      clearTimeout(deadline);
+    },
   };
 }
 
-/** The adapter's own body goes through `Readable.toWeb`, which on Node 20 may buffer a gigabyte. */
-function bridged(
-  { url, method, headers }: Request,
-  { incoming, outgoing }: HttpBindings | Http2Bindings,
-): Request {
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    // The socket must outlive a refused body, to carry the refusal.
-    yield* incoming.iterator({ destroyOnReturn: false });
-  }
-  const gone = new AbortController();
-  const body = method === "GET" || method === "HEAD" ? null : streamOfBytes(chunks());
-  const init = { method, headers, body, signal: gone.signal, duplex: "half" };
-  const request = new Request(url, init);
-  // A request's signal follows another only while something holds on to the request.
-  outgoing.once("close", () => request.signal.aborted || gone.abort());
-  return request;
+/** Otherwise the adapter reads ahead to count the bytes, and takes a failure for their end. */
+function chunked(response: Response): Response {
+  if (!response.body) return response;
+  // A copy, since the headers of a response that was fetched cannot be changed.
+  const copy = new Response(response.body, response);
+  copy.headers.delete("content-length");
+  copy.headers.set("transfer-encoding", "chunked");
+  return copy;
 }

@@ -40,6 +40,7 @@ export const SCOPE_CALLS = {
   forgetScreens: json(),
   get: json("id", "options"),
   history: json("id"),
+  idle: json(),
   import: upload,
   jobs: json(),
   list: json("options"),
@@ -75,8 +76,11 @@ export const enginePath = (name: string): string => `/v1/${name}`;
 /** Answers with `Change` lines for as long as it is read. */
 export const SUBSCRIBE_PATH = enginePath("subscribe");
 
+/** The one address that is a GET, and takes no token. */
+export const OPENAPI_PATH = "/openapi.json";
+
 export interface WireError {
-  readonly code: ErrorCode | "unauthorized" | "forbidden";
+  readonly code: ErrorCode | "unauthorized" | "forbidden" | "rate_limited";
   readonly message: string;
   readonly details: Readonly<Record<string, unknown>>;
 }

@@ -1,9 +1,10 @@
 /** The answers that stream. Each is made only as fast as it is read. */
+import type { Answer, Incoming } from "./exchange.ts";
 import { wireErrorOf } from "./failures.ts";
 import type { Step } from "./protocol.ts";
 
 /** Waits for the first bytes, so that a failure at the start still gets its status and its code. */
-export async function downloadResponse(bytes: ReadableStream<Uint8Array>): Promise<Response> {
+export async function downloadAnswer(bytes: ReadableStream<Uint8Array>): Promise<Answer> {
   const reader = bytes.getReader();
   let first: ReadableStreamReadResult<Uint8Array> | undefined = await reader.read();
   const body = new ReadableStream<Uint8Array>(
@@ -18,12 +19,35 @@ export async function downloadResponse(bytes: ReadableStream<Uint8Array>): Promi
     },
     { highWaterMark: 0 },
   );
-  return new Response(body, { headers: { "content-type": "application/octet-stream" } });
+  return { status: 200, headers: { "content-type": "application/octet-stream" }, body };
+}
+
+/** The same bytes. `onEnd` is called, perhaps twice, when they end or fail, or their client leaves. */
+export function untilEnded(
+  bytes: ReadableStream<Uint8Array>,
+  gone: AbortSignal,
+  onEnd: () => void,
+): ReadableStream<Uint8Array> {
+  const reader = bytes.getReader();
+  reader.closed.then(onEnd, onEnd);
+  if (gone.aborted) onEnd();
+  gone.addEventListener("abort", onEnd);
+  return new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        const { done, value } = await reader.read();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      cancel: (reason) => reader.cancel(reason),
+    },
+    { highWaterMark: 0 },
+  );
 }
 
 /** JSON Lines, from what a producer has waiting whenever the reader is ready for more. */
 export class LineFeed {
-  readonly response: Response;
+  readonly answer: Answer;
   #wake = () => {};
   #isEnding = false;
   #isCancelled = false;
@@ -48,7 +72,7 @@ export class LineFeed {
       },
       { highWaterMark: 0 },
     );
-    this.response = new Response(body, { headers: { "content-type": "application/x-ndjson" } });
+    this.answer = { status: 200, headers: { "content-type": "application/x-ndjson" }, body };
   }
 
   /** Says that there is something to take. */
@@ -69,10 +93,10 @@ export interface Following {
 }
 
 /** A slow reader gets only the latest progress. A failure before any progress rejects. */
-export function progressResponse(
-  request: Request,
+export function progressAnswer(
+  request: Incoming,
   work: (following: Following) => Promise<unknown>,
-): Promise<Response> {
+): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const gone = new AbortController();
     if (request.signal.aborted) gone.abort();
@@ -86,12 +110,12 @@ export function progressResponse(
     const onProgress = (progress: unknown) => {
       waiting = [{ progress }];
       feed.wake();
-      resolve(feed.response);
+      resolve(feed.answer);
     };
     const finish = (step: Step) => {
       waiting.push(step);
       feed.end();
-      resolve(feed.response);
+      resolve(feed.answer);
     };
     work({ onProgress, signal: gone.signal }).then(
       (result) => finish({ result }),

@@ -1,13 +1,18 @@
 /** Binds the protocol's tables to an engine. */
 import { isPlainObject } from "../../domain/values.ts";
 import type { Annals, ScopeKeys } from "../../index.ts";
+import { requireAffordableBackup } from "./ceilings.ts";
 import { malformed } from "./failures.ts";
+import { type ServerLimits, SLOW_CALL_COST } from "./limits.ts";
 import { type Call, ENGINE_CALLS, enginePath, SCOPE_CALLS, scopePath } from "./protocol.ts";
 import type { Fields } from "./requests.ts";
 
 export interface Route extends Call {
+  /** How many requests it counts as. */
+  readonly cost: number;
   /** Keys that every scope the call touches will hold. `undefined` if it may touch any. */
   confinedTo(fields: Fields): unknown;
+  checkFiles?(files: readonly File[], limits: ServerLimits): Promise<void>;
   run(annals: Annals, fields: Fields, files: readonly File[]): unknown;
 }
 
@@ -22,12 +27,16 @@ const CONFINEMENTS: Record<string, Route["confinedTo"]> = {
   scopes: option("match"),
 } satisfies { [Name in keyof typeof ENGINE_CALLS]?: unknown };
 
+const SLOW_CALLS = new Set(["audit", "backup", "import", "rebuild", "restore"]);
+const costOf = (name: string): number => (SLOW_CALLS.has(name) ? SLOW_CALL_COST : 1);
+
 /** The arguments go in unchecked, as from any JavaScript caller: each method checks its own. */
 const invoke = (target: object, method: string, values: unknown[]): unknown =>
   Reflect.apply(Reflect.get(target, method) as () => unknown, target, values);
 
 const scopeRoute = (name: string, call: Call): Route => ({
   style: call.style,
+  cost: costOf(name),
   fields: ["scope", ...call.fields],
   confinedTo: ({ scope }) => scope ?? {},
   run: (annals, fields, files) =>
@@ -39,6 +48,8 @@ const scopeRoute = (name: string, call: Call): Route => ({
 
 const engineRoute = (name: string, call: Call): Route => ({
   ...call,
+  cost: costOf(name),
+  checkFiles: (files, limits) => requireAffordableBackup(soleFile(files), limits),
   confinedTo: (fields) => CONFINEMENTS[name]?.(fields),
   run: (annals, fields, files) =>
     invoke(annals, name, [

@@ -9,18 +9,14 @@ import { Busboy } from "@fastify/busboy";
 import type { Seekable } from "../../adapters/importers/file-access.ts";
 import { nodeFiles } from "../../adapters/importers/node-files.ts";
 import { AnnalsError, messageOf } from "../../domain/errors.ts";
+import type { Incoming } from "./exchange.ts";
 import { malformed, Refusal } from "./failures.ts";
+import type { ServerLimits } from "./limits.ts";
 import { bodyOf, type Fields, requireType, tooLarge } from "./requests.ts";
 import { SpooledFile } from "./spooled-file.ts";
 
 /** Each holds a file descriptor until the call ends. */
 const MAX_FILES = 200;
-
-export interface BodyLimits {
-  readonly jsonBytes: number;
-  /** All files of one request. */
-  readonly uploadBytes: number;
-}
 
 export interface Upload {
   readonly fields: Fields;
@@ -30,8 +26,8 @@ export interface Upload {
 
 /** `accept` parses the form's JSON as soon as it comes, and ends the upload by throwing. */
 export async function receive(
-  request: Request,
-  limits: BodyLimits,
+  request: Incoming,
+  limits: ServerLimits,
   accept: (json: string) => Fields,
 ): Promise<Upload> {
   const contentType = requireType(request, "multipart/form-data");

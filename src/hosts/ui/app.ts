@@ -1,24 +1,37 @@
 import { Hono } from "hono";
+import { DEFAULT_LIMITS } from "../../domain/limits.ts";
 import type { Annals } from "../../index.ts";
-import { reachOf, soleToken } from "../http/access.ts";
+import { callerOf, knownTokens, unauthorized } from "../http/access.ts";
+import type { Handler } from "../http/exchange.ts";
 import { errorResponse, Refusal } from "../http/failures.ts";
-import { engineHandler, type Handler } from "../http/handler.ts";
+import { engineHandler } from "../http/handler.ts";
+import type { ServerLimits } from "../http/limits.ts";
 import { enginePath } from "../http/protocol.ts";
 import { ownSiteOnly, strictHeaders, uncached } from "./guards.ts";
 import { files } from "./page.generated.js";
 import { SESSION_PATH, type UiSession } from "./session.ts";
 
+/** The one caller owns the machine, and may spend it as the command line would. */
+const OWNER_LIMITS: ServerLimits = {
+  jsonBytes: 4 * DEFAULT_LIMITS.messageBytes,
+  uploadBytes: DEFAULT_LIMITS.importBytes,
+  requestsPerMinute: Infinity,
+  openRequests: Infinity,
+  items: Infinity,
+  workFactor: Infinity,
+};
+
 /** The page, which anyone on this machine may load, and the engine, which takes the token. */
 export function uiHandler(annals: Annals, token: string, session: UiSession): Handler {
-  const access = soleToken(token);
-  const engine = engineHandler({ annals, access });
+  const access = knownTokens([[token, "all"]]);
+  const engine = engineHandler({ annals, access, limits: OWNER_LIMITS });
   const app = new Hono().use(strictHeaders, uncached, ownSiteOnly);
 
   for (const { path, type, text } of files) {
     app.get(path, () => new Response(text, { headers: { "content-type": type } }));
   }
   app.post(SESSION_PATH, async ({ req }) => {
-    await reachOf(req.raw, access);
+    if (!(await callerOf(req.raw, access))) throw unauthorized();
     return Response.json({ result: session });
   });
   app.all(enginePath("*"), ({ req }) => engine(req.raw));

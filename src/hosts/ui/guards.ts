@@ -2,9 +2,7 @@
 import type { MiddlewareHandler } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 import { Refusal } from "../http/failures.ts";
-
-/** Any port will do, so that the page works through a tunnel. No other name can be rebound here. */
-const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d{1,5})?$/i;
+import { requireLoopbackHost } from "../http/origins.ts";
 
 const [NONE, SELF] = [["'none'"], ["'self'"]];
 
@@ -32,9 +30,7 @@ export const uncached: MiddlewareHandler = async (context, next) => {
 
 export const ownSiteOnly: MiddlewareHandler = async ({ req }, next) => {
   const host = req.header("host") ?? "";
-  if (!LOOPBACK_HOST.test(host)) {
-    throw new Refusal("forbidden", "This server answers only to 127.0.0.1 and localhost.");
-  }
+  requireLoopbackHost(host);
   const origin = req.header("origin") ?? `http://${host}`;
   const site = req.header("sec-fetch-site") ?? "none";
   // A link may lead to the page, which holds no data.

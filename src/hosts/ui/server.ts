@@ -19,5 +19,5 @@ export async function serveUi(
   const token = randomBytes(32).toString("base64url");
   const handler = uiHandler(annals, token, session);
   const { port, close } = await listen(handler, { host: LOOPBACK, port: wanted });
-  return { url: `http://${LOOPBACK}:${port}/#token=${token}`, close };
+  return { url: `http://${LOOPBACK}:${port}/#token=${token}`, close: () => close({ graceMs: 0 }) };
 }

@@ -60,6 +60,7 @@ export class Connection {
   errorOf({ code, message, details }: WireError): AnnalsError {
     if (code === "unauthorized") return this.#outage(code, "The access token is wrong or stale.");
     if (code === "forbidden") return this.#outage(code, message);
+    if (code === "rate_limited") return new AnnalsError("store_busy", message, { details });
     return new AnnalsError(code, message, { details });
   }
 
