@@ -10,6 +10,7 @@ import type { Benchmark } from "./measure.ts";
 import { opening } from "./opening.ts";
 import { records } from "./records.ts";
 import { recovery } from "./recovery.ts";
+import { serve } from "./serve.ts";
 import { postgres, redis } from "./servers.ts";
 
 const BENCHMARKS: Record<string, Benchmark> = {
@@ -19,6 +20,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   recovery,
   browser,
   records,
+  serve,
   mcp,
   postgres,
   redis,
