@@ -1,3 +1,4 @@
+import pg from "pg";
 import { expect, inject, it, onTestFinished } from "vitest";
 import { openAnnals } from "../../src/index.ts";
 import { provision, provisionSql } from "../../src/servers.ts";
@@ -29,19 +30,25 @@ it("refuses a store that is not set up, names the command, and creates nothing",
 
 it("creates a missing database when asked, even twice at once, and finds pgvector in any schema", async () => {
   const [server, name] = [inject("postgres"), `Made ${Date.now()}`];
+  const role = `${name} o'brien\\$$`;
   const url = Object.assign(new URL(server), { pathname: name }).href;
-  onTestFinished(
-    async () => void (await inPostgres(server, `DROP DATABASE "${name}" WITH (FORCE)`)),
-  );
+  onTestFinished(async () => {
+    await inPostgres(server, `DROP DATABASE "${name}" WITH (FORCE)`);
+    await inPostgres(server, `DROP ROLE IF EXISTS "${role}"`);
+  });
   expect((await refusal(open(url))).code).toBe("store_unprovisioned");
   const results = await Promise.all([provision(url), provision(url)]);
   expect(results.filter(({ created }) => created)).toHaveLength(1);
 
   await inPostgres(url, "CREATE SCHEMA extras; ALTER EXTENSION vector SET SCHEMA extras");
   const other = withParameters(url, { schema: "second" });
-  await provision(other);
+  await inPostgres(url, `CREATE ROLE "${role}" LOGIN PASSWORD 'secret'`);
+  await provision(other, { grant: role });
   const embedder = { id: "flat", dimensions: 2, embed: async (texts) => texts.map(() => [1, 0]) };
-  const { annals, ana } = await open(other, { embedder });
+  const { annals, ana } = await open(
+    Object.assign(new URL(other), { username: role, password: "secret" }).href,
+    { embedder },
+  );
   await ana.remember("Likes tea");
   await annals.idle();
   expect((await ana.recall("beverage")).hits).toHaveLength(1);
@@ -55,6 +62,7 @@ it("prints SQL that sets it up, for a role that can use the store and not alter 
   onTestFinished(
     async () => void (await inPostgres(url, `DROP OWNED BY ${quoted}; DROP ROLE ${quoted}`)),
   );
+  await inPostgres(url, `CREATE SCHEMA ${schemaOf(url)} CREATE TABLE payroll (id int)`);
   await inPostgres(url, await provisionSql(url, { grant: role, partitions: 2 }));
 
   const asApp = Object.assign(new URL(url), { username: role, password: "p/w#1" }).href;
@@ -62,7 +70,10 @@ it("prints SQL that sets it up, for a role that can use the store and not alter 
   await ana.forget((await ana.remember("Likes tea")).id);
   await annals.rebuild();
   expect((await annals.audit()).problems).toEqual([]);
-  expect((await refusal(provision(asApp))).code).toBe("store_read_only");
+  for (const statement of ["SELECT FROM %.payroll", "DELETE FROM %.meta", "DROP TABLE %.leases"]) {
+    const attempt = inPostgres(asApp, statement.replace("%", schemaOf(url)));
+    await expect(attempt).rejects.toMatchObject({ code: "42501" });
+  }
   expect((await refusal(provision(url, { partitions: 4 }))).message).toContain("has 2 partitions");
 });
 
@@ -89,6 +100,11 @@ it("makes a lost table again, and leaves another program's schema alone", async 
   await inPostgres(taken, `CREATE SCHEMA ${schemaOf(taken)} CREATE TABLE events (id int)`);
   expect((await refusal(provision(taken))).message).toContain("Name another schema");
   expect(await tablesIn(taken)).toHaveLength(1);
+  await inPostgres(
+    taken,
+    `DROP TABLE ${schemaOf(taken)}.events; CREATE VIEW ${schemaOf(taken)}.scopes AS SELECT 1`,
+  );
+  expect((await refusal(provision(taken))).message).toContain("scopes already");
 });
 
 it("reports a setting that could lose data, and lets the host refuse it", async () => {
@@ -126,4 +142,29 @@ it("works from the command line, which never shows the password", async () => {
   expect(runs[1].stdout).toContain("CREATE TABLE");
   expect(runs[5].stdout).toContain("Likes tea");
   expect(JSON.stringify(runs)).not.toContain(new URL(url).password || "no password");
+});
+
+it("needs no lock to find a store whole, and ends on the server a write that waits too long", async () => {
+  const url = await newPostgres();
+  const { ana } = await open(withParameters(url, { timeout_ms: 2000 }));
+  await ana.remember("Likes tea");
+  const other = new pg.Client(url);
+  await other.connect();
+  onTestFinished(() => other.end());
+  await other.query(
+    `BEGIN; SELECT FROM ${schemaOf(url)}.memories; LOCK ${schemaOf(url)}.events IN EXCLUSIVE MODE`,
+  );
+
+  expect((await provision(url)).created).toBe(false);
+  expect((await refusal(ana.remember("Keeps bees"))).code).toBe("store_busy");
+  await other.query("COMMIT");
+  await ana.remember("Plays chess");
+  expect(await listed(ana)).toEqual(["Likes tea", "Plays chess"]);
+});
+
+it("does not take a name with ssl in it for TLS, or spell out a short password", async () => {
+  const url = withParameters(await newPostgres(), { application_name: "classlist" });
+  await open(url);
+  const { message } = await refusal(open(Object.assign(new URL(url), { password: "p" }).href));
+  expect(message).toContain("password authentication failed");
 });

@@ -5,10 +5,6 @@ export const isFolder = (location: string): boolean =>
   location !== ":memory:" &&
   !/[a-z\d]{2}:\/\/|^\W*(?:postgres(?:ql)?|rediss?|pglite):|(?:^|\s)password=/i.test(location);
 
-/** For a text that may quote an address, however malformed. */
-export const withoutPasswords = (text: string): string =>
-  text.replaceAll(/(:\/+[^\s:/]*:)\S*@/g, "$1***@").replaceAll(/(password=)[^\s&']*/gi, "$1***");
-
 export function serverKindOf(location: string): "postgres" | "redis" | undefined {
   if (/^postgres(?:ql)?:\/\//i.test(location)) return "postgres";
   return /^rediss?:\/\//i.test(location) ? "redis" : undefined;
@@ -65,9 +61,17 @@ export class Address {
     const { password } = this.#url;
     return [password, decoded(password), this.text("password")]
       .filter((secret): secret is string => Boolean(secret))
-      .reduce((text, secret) => text.replaceAll(secret, "***"), messageOf(first ?? fault))
+      .reduce((text, secret) => masked(text, secret), messageOf(first ?? fault))
       .replace(/\.$/, "");
   }
+}
+
+/** Masking a short secret inside other words would spell it out. */
+function masked(text: string, secret: string): string {
+  const isInWord = (at: number) => /\w/.test(text.charAt(at - 1) + text.charAt(at + secret.length));
+  return text.replaceAll(secret, (_, at: number) =>
+    secret.length < 6 && isInWord(at) ? secret : "***",
+  );
 }
 
 function decoded(text: string): string {

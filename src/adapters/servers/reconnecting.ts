@@ -29,4 +29,4 @@ export async function reconnecting<T>(
 }
 
 export const MAY_HAVE_LANDED =
-  "A write that was under way is whole or absent, and is safe to repeat with the same id.";
+  "A write that was under way may yet land, whole, and is safe to repeat with the same id.";

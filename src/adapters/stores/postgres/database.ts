@@ -1,5 +1,5 @@
 import { AnnalsError, closed } from "../../../domain/errors.ts";
-import { reconnecting } from "../../servers/reconnecting.ts";
+import { MAY_HAVE_LANDED, reconnecting } from "../../servers/reconnecting.ts";
 import type { Driver, Session, Value } from "./driver.ts";
 import { explain, mayPass } from "./faults.ts";
 
@@ -36,19 +36,17 @@ export class Database {
   }
 
   /** `call` may be repeated, even after it took effect. */
-  async attempt<T>(
-    call: (isRepeat: boolean) => Promise<T>,
-    patienceMs = this.driver.reconnectMs,
-  ): Promise<T> {
-    const whileOpen = (isRepeat: boolean) => {
-      if (this.#isClosed) throw closed();
-      return call(isRepeat);
-    };
-    try {
-      return await reconnecting(whileOpen, mayPass, patienceMs);
-    } catch (fault) {
-      throw explain(fault, this.driver);
-    }
+  attempt<T>(call: (isRepeat: boolean) => Promise<T>): Promise<T> {
+    return this.#attempt(call, this.driver.reconnectMs, MAY_HAVE_LANDED);
+  }
+
+  /** For opening and setting up, where a wrong address is likelier than a restart. */
+  once<T>(call: () => Promise<T>): Promise<T> {
+    return this.#attempt(
+      call,
+      0,
+      "Check the address and the options, and that the database is up.",
+    );
   }
 
   all<Row>(text: string, ...values: Value[]): Promise<Row[]> {
@@ -67,5 +65,21 @@ export class Database {
   close(): Promise<void> {
     this.#isClosed = true;
     return this.driver.close();
+  }
+
+  async #attempt<T>(
+    call: (isRepeat: boolean) => Promise<T>,
+    patienceMs: number,
+    advice: string,
+  ): Promise<T> {
+    const whileOpen = (isRepeat: boolean) => {
+      if (this.#isClosed) throw closed();
+      return call(isRepeat);
+    };
+    try {
+      return await reconnecting(whileOpen, mayPass, patienceMs);
+    } catch (fault) {
+      throw explain(fault, this.driver, advice);
+    }
   }
 }

@@ -1,5 +1,4 @@
 import { AnnalsError, type ErrorCode } from "../../../domain/errors.ts";
-import { MAY_HAVE_LANDED } from "../../servers/reconnecting.ts";
 import type { Driver } from "./driver.ts";
 
 /** Set if the database itself answered. */
@@ -30,6 +29,7 @@ export const unprovisioned = (name: string, reason: string): AnnalsError =>
 
 const FAULTS: readonly (readonly [RegExp, ErrorCode, string])[] = [
   [/^53100/, "store_full", "Free some space and try again."],
+  [/^53200/, "store_unavailable", "With many partitions, raise max_locks_per_transaction."],
   [/^25006/, "store_read_only", "Connect to the primary, and not to a replica."],
   [
     /^42501/,
@@ -41,11 +41,11 @@ const FAULTS: readonly (readonly [RegExp, ErrorCode, string])[] = [
   [/^(?:XX00[12]|23|42703)/, "store_damaged", "Run `annals audit`."],
 ];
 
-export function explain(fault: unknown, driver: Driver): AnnalsError {
+export function explain(fault: unknown, driver: Driver, advice: string): AnnalsError {
   if (fault instanceof AnnalsError) return fault;
   const [state = "", reason] = [sqlStateOf(fault), driver.reasonOf(fault)];
   if (isUnprovisioned(fault)) return unprovisioned(driver.name, reason);
-  const [, code = "store_unavailable", wayOut = MAY_HAVE_LANDED] =
+  const [, code = "store_unavailable", wayOut = advice] =
     FAULTS.find(([sign]) => sign.test(state)) ?? [];
   return new AnnalsError(code, `${driver.name} failed: ${reason}. ${wayOut}`);
 }

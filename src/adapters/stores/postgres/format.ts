@@ -3,9 +3,13 @@ import { AnnalsError } from "../../../domain/errors.ts";
 import type { Database } from "./database.ts";
 import type { Session } from "./driver.ts";
 import { unprovisioned } from "./faults.ts";
-import { FORMAT_VERSION, type Layout, schemaSql, TABLES } from "./schema.ts";
+import { FORMAT_VERSION, grantSql, type Layout, schemaSql, TABLES } from "./schema.ts";
+import { VIEWS } from "./views.ts";
 
 const OLDEST_PGVECTOR = [0, 7];
+const RELATIONS = ["meta", ...Object.keys(TABLES), ...VIEWS];
+/** While a change waits for its lock, every writer waits behind it. */
+const LOCK_TIMEOUT_MS = 3000;
 
 export function assertFormat({ driver }: Database, version: number | null | undefined): void {
   if (version === FORMAT_VERSION) return;
@@ -28,7 +32,8 @@ interface Survey {
 async function survey(session: Session, database: Database) {
   const [found] = await session.query<Survey>(
     `SELECT current_setting('server_encoding') AS encoding,
-       ARRAY(SELECT tablename::text FROM pg_tables WHERE schemaname = $1) AS tables,
+       ARRAY(SELECT relname::text FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
+         WHERE nspname = $1) AS tables,
        extnamespace::regnamespace::text AS vector_schema, extversion AS vector_version
      FROM (SELECT) one LEFT JOIN pg_extension ON extname = 'vector'`,
     [database.name],
@@ -56,11 +61,7 @@ async function survey(session: Session, database: Database) {
 /** Reads only. Resolves to the schema that pgvector is in, quoted. */
 export async function verify(database: Database): Promise<string> {
   const { driver, name } = database;
-  // With no patience: at open, a wrong address is likelier than a restart.
-  const { meta, missing, vector_schema } = await database.attempt(
-    () => survey(driver, database),
-    0,
-  );
+  const { meta, missing, vector_schema } = await database.once(() => survey(driver, database));
   if (!meta) throw unprovisioned(driver.name, `the schema ${name} holds no store`);
   if (!vector_schema) throw unprovisioned(driver.name, "pgvector is missing");
   if (missing[0]) throw unprovisioned(driver.name, `the table ${name}.${missing[0]} is missing`);
@@ -74,14 +75,18 @@ export function provision(database: Database, layout: Omit<Layout, "schema">): P
     new AnnalsError("invalid_input", `${driver.name} ${problem}.`);
   const setUp = async (session: Session) => {
     await session.script("SELECT pg_advisory_xact_lock(hashtext('annals provision'))");
-    const { meta, tables } = await survey(session, database);
-    const taken = tables.find((table) => table === "meta" || Object.hasOwn(TABLES, table));
-    if (!meta && taken) throw refusal(`has a table ${name}.${taken} already. Name another schema`);
+    const { meta, tables, vector_schema } = await survey(session, database);
+    const taken = RELATIONS.find((relation) => tables.includes(relation));
+    if (!meta && taken)
+      throw refusal(`has a table or view ${name}.${taken} already. Name another schema`);
     const { partitions = meta?.partitions } = layout;
     if (meta && partitions !== meta.partitions)
       throw refusal(`has ${meta.partitions} partitions. To change that, restore into a new schema`);
-    await session.script(schemaSql({ ...layout, schema, partitions }));
+    await session.script(`SET LOCAL lock_timeout = ${LOCK_TIMEOUT_MS}`);
+    const isWhole = vector_schema && RELATIONS.every((relation) => tables.includes(relation));
+    if (!isWhole) await session.script(schemaSql({ ...layout, schema, partitions }));
+    else if (layout.grant) await session.script(grantSql(schema, layout.grant));
     return !meta;
   };
-  return database.attempt(() => driver.transaction(setUp), 0);
+  return database.once(() => driver.transaction(setUp));
 }

@@ -1,4 +1,4 @@
-/** The driver for a Postgres server. It keeps nothing in a session, so a pooler may stand between. */
+/** The driver for a Postgres server. */
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConnectionOptions } from "node:tls";
@@ -11,6 +11,7 @@ import { DEFAULT_RECONNECT_MS, DEFAULT_TIMEOUT_MS } from "../../servers/reconnec
 import type { Driver, Session, Value } from "./driver.ts";
 
 const CONNECT_TIMEOUT_MS = 10_000;
+const REPLY_MARGIN_MS = 1000;
 const LISTEN_AGAIN_MS = 500;
 /** A node that freezes in a transaction must not keep the others from its streams. */
 const BEGIN =
@@ -81,7 +82,7 @@ function configOf(address: Address, tls: ConnectionOptions | undefined): pg.Pool
   const mode = address.text("sslmode");
   if (mode !== undefined && !SSL_MODES.includes(mode))
     throw new AnnalsError("invalid_input", `sslmode must be one of ${SSL_MODES.join(", ")}.`);
-  if (mode === undefined && url.search.includes("ssl"))
+  if (mode === undefined && [...url.searchParams.keys()].some((name) => name.startsWith("ssl")))
     url.searchParams.set("sslmode", "verify-full");
   let given: pg.ClientConfig;
   try {
@@ -90,13 +91,16 @@ function configOf(address: Address, tls: ConnectionOptions | undefined): pg.Pool
     const reason = address.reasonOf(fault);
     throw new AnnalsError("invalid_input", `The address of ${address.shown} is wrong: ${reason}.`);
   }
+  const timeoutMs = address.count("timeout_ms") ?? DEFAULT_TIMEOUT_MS;
   return defined({
     fallback_application_name: "annals",
     ...given,
     ssl: tls ? { ...(typeof given.ssl === "object" && given.ssl), ...tls } : given.ssl,
     enableChannelBinding: true,
     max: address.count("pool_size"),
-    query_timeout: address.count("timeout_ms") ?? DEFAULT_TIMEOUT_MS,
+    statement_timeout: timeoutMs,
+    // Only for a server that is silent: giving up first would leave its statement running.
+    query_timeout: timeoutMs + REPLY_MARGIN_MS,
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
     keepAlive: true,
     allowExitOnIdle: true,

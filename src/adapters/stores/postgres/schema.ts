@@ -2,7 +2,7 @@
  * The layout of a Postgres store. Each table but `meta` begins with `stream`, in its primary key and
  * in every statement about one scope, so that it can be partitioned or distributed by that column.
  */
-import { viewsSql } from "./views.ts";
+import { VIEWS, viewsSql } from "./views.ts";
 
 export const FORMAT_VERSION = 1;
 
@@ -72,7 +72,6 @@ export function schemaSql({ schema, partitions = 0, grant }: Layout): string {
         `FOR VALUES WITH (MODULUS ${partitions}, REMAINDER ${index});`,
     ),
   ]);
-  const role = grant && `"${grant.replaceAll('"', '""')}"`;
   return [
     PGVECTOR,
     `CREATE SCHEMA IF NOT EXISTS ${schema};`,
@@ -82,11 +81,21 @@ export function schemaSql({ schema, partitions = 0, grant }: Layout): string {
     `CREATE INDEX IF NOT EXISTS streams_due ON ${schema}.streams (settled_by, stream);`,
     `CREATE INDEX IF NOT EXISTS alarms_due ON ${schema}.alarms (topic, at);`,
     ...viewsSql(schema),
-    ...(role
-      ? [
-          `GRANT USAGE ON SCHEMA ${schema} TO ${role};`,
-          `GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA ${schema} TO ${role};`,
-        ]
-      : []),
+    ...(grant ? [grantSql(schema, grant)] : []),
   ].join("\n");
+}
+
+/** Table by table, because the schema may hold other programs' too. */
+export function grantSql(schema: string, roleName: string): string {
+  const role = `"${roleName.replaceAll('"', '""')}"`;
+  const each = (names: readonly string[]) => names.map((name) => `${schema}.${name}`).join(", ");
+  return `GRANT USAGE ON SCHEMA ${schema} TO ${role};
+GRANT SELECT, INSERT, UPDATE, DELETE ON ${each(Object.keys(TABLES))} TO ${role};
+GRANT SELECT ON ${each(["meta", ...VIEWS])} TO ${role};
+SELECT set_config('annals.role', E'${role.replaceAll(/['\\]/g, "$&$&")}', true);
+DO $$ BEGIN
+  EXECUTE format('GRANT USAGE ON SCHEMA %s TO %s',
+    (SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'vector'),
+    current_setting('annals.role'));
+END $$;`;
 }

@@ -35,7 +35,15 @@ export function postgresStore(address: Address, tls?: ConnectionOptions): Store 
         "SELECT name AS value FROM unnest($1::text[]) name WHERE current_setting(name) = 'off'",
         Object.keys(RISKS),
       );
-      return off.map((name) => `${address.shown} has ${name} off, so ${RISKS[name]}. Turn it on.`);
+      const [isStandby] = await database.column<boolean>("SELECT pg_is_in_recovery() AS value");
+      return [
+        ...off.map((name) => `${address.shown} has ${name} off, so ${RISKS[name]}. Turn it on.`),
+        ...(isStandby
+          ? [
+              `${address.shown} is a replica, so it may serve what has been corrected or erased. Connect to the primary.`,
+            ]
+          : []),
+      ];
     },
   };
 }
@@ -77,5 +85,5 @@ export async function createIfMissing(
       .catch((cause: unknown) => {
         if (!DATABASE_EXISTS.includes(sqlStateOf(cause) ?? "")) throw cause;
       });
-  await server.attempt(create, 0).finally(() => server.close());
+  await server.once(create).finally(() => server.close());
 }

@@ -6,6 +6,16 @@ const BODY = String.raw`regexp_replace(e.body,
 
 const MEMORY_ID = "CASE WHEN r.uses_host_id THEN body ->> 'hostId' ELSE r.event_id END";
 
+export const VIEWS = [
+  "scopes",
+  "memories",
+  "links",
+  "conversations",
+  "messages",
+  "receipts",
+  "vectors",
+] as const;
+
 export function viewsSql(schema: string): string[] {
   const withBodies = (table: string) => `${schema}.${table} r
     JOIN (SELECT stream, seq, ${BODY} AS body FROM ${schema}.events e WHERE body IS NOT NULL) e
@@ -13,7 +23,7 @@ export function viewsSql(schema: string): string[] {
   const idOfMemory = (seq: string) =>
     `(SELECT ${MEMORY_ID} FROM ${withBodies("memory_rows")} WHERE stream = o.stream AND seq = ${seq})`;
 
-  const selects = {
+  const selects: Record<(typeof VIEWS)[number], string> = {
     scopes: `DISTINCT ON (stream) stream AS scope, body -> 'keys' AS keys
     FROM ${withBodies("tags")} WHERE tag = 'type:scope.named' AND stream < '~'`,
     memories: `stream AS scope, ${MEMORY_ID} AS id, body ->> 'text' AS text,
