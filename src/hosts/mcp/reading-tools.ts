@@ -72,7 +72,7 @@ const history = tool("history", {
 const conflicts = tool("conflicts", {
   title: "List contradictions",
   description:
-    "Lists pairs of memories that contradict each other, newest first. Ask the user which holds, then call correct on the wrong one with the right statement.",
+    "Lists pairs of memories that contradict each other, newest first. Ask the user which holds, then call resolve.",
   annotations: READS,
   input: PAGING,
   async run(scope, request) {

@@ -60,6 +60,21 @@ const correct = tool("correct", {
   },
 });
 
+const resolve = tool("resolve", {
+  title: "Settle a contradiction",
+  description:
+    "Settles a contradiction between two memories, once the user has said which holds. The other is no longer recalled as true, and stays in the history.",
+  annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: true },
+  input: {
+    keep: z.string().describe("The id of the memory that holds."),
+    over: z.string().describe("The id of the one that does not."),
+  },
+  async run(scope, { keep, over }) {
+    const { id } = await scope.resolve(keep, over);
+    return `Settled. The memory that holds is now ${quotedLine(id)}.`;
+  },
+});
+
 const forget = tool("forget", {
   title: "Forget",
   description:
@@ -81,4 +96,4 @@ const forget = tool("forget", {
   },
 });
 
-export const WRITING_TOOLS = [remember, correct, forget];
+export const WRITING_TOOLS = [remember, correct, resolve, forget];
