@@ -3,7 +3,7 @@ import { AnnalsError, toAnnalsError } from "../../domain/errors.ts";
 import type { Annals, MessageInput, Scope } from "../../index.ts";
 import { turnsOf, withContext } from "./prompt.ts";
 import type { Call, Message, Named } from "./protocol.ts";
-import { checkedSettings, invalid, type MemoryCallOptions } from "./settings.ts";
+import { checkedSettings, invalid, type MemoryCallOptions, overlaid } from "./settings.ts";
 
 export interface Surroundings {
   readonly annals: Annals;
@@ -29,8 +29,7 @@ export class Exchange<Params extends Call> {
     const { annals: own, ...providerOptions } = params.providerOptions ?? {};
     this.#params = own === undefined ? params : { ...params, providerOptions };
     try {
-      // A scope given as `undefined` overrides too: falling back could reach another user's memory.
-      this.#settings = { ...surroundings.defaults, ...checkedSettings(own ?? {}) };
+      this.#settings = overlaid(surroundings.defaults, checkedSettings(own ?? {}));
       this.#turns = turnsOf(params.prompt);
     } catch (error) {
       surroundings.report(toAnnalsError(error));

@@ -1,6 +1,6 @@
 import { AnnalsError } from "../../domain/errors.ts";
 import { quoted } from "../../domain/text.ts";
-import { isPlainObject } from "../../domain/values.ts";
+import { defined, isPlainObject } from "../../domain/values.ts";
 import type { ContextOptions, ObserveInput, ScopeKeys } from "../../index.ts";
 
 /** What one call may set, as `providerOptions: { annals: … }`, over the middleware's own. */
@@ -56,4 +56,10 @@ export function checkedSettings(given: unknown): MemoryCallOptions {
     }
   }
   return given;
+}
+
+/** An `undefined` scope or conversation is a slip: falling back could reach another user's. */
+export function overlaid(defaults: MemoryCallOptions, own: MemoryCallOptions): MemoryCallOptions {
+  const { scope, conversation } = { ...defaults, ...own };
+  return { ...defaults, ...defined(own), scope, conversation };
 }
