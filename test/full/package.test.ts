@@ -1,11 +1,15 @@
 import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { transform } from "esbuild";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { projectRoot, runProgram } from "../embedders/helpers.ts";
 import { EXPECTED_RECALL, recallByMeaning } from "../embedders/recall-by-meaning.ts";
+import { COMMANDS, PROGRAMS } from "./readme-blocks.ts";
 
 /** A user's shell has none of what `npm run` adds, such as this project's tools on its PATH. */
 const env = {
@@ -50,6 +54,7 @@ const origins = {
 
 describe.each(Object.entries(origins))("installed from %s, the package", (name, specifier) => {
   let project: string;
+  let origin: string;
   const inProject = (path: string) => join(project, path);
   const runScript = (script: string) =>
     run(project, process.execPath, "--input-type=module", "--eval", script);
@@ -58,7 +63,37 @@ describe.each(Object.entries(origins))("installed from %s, the package", (name, 
     project = join(scratch, name);
     await mkdir(project);
     await writeFile(inProject("package.json"), JSON.stringify({ private: true, type: "module" }));
-    await run(project, "npm", "install", "--prefer-offline", await specifier());
+    origin = await specifier();
+    await run(project, "npm", "install", "--prefer-offline", origin);
+  });
+
+  it.runIf(name === "npm pack")("runs the README's programs, installed as it says", async () => {
+    expect(COMMANDS).toContain(`npm install ./${basename(origin)}`);
+    const printed: string[] = [];
+    for (const [index, program] of PROGRAMS.entries()) {
+      const folder = inProject(`readme-${index}`);
+      await mkdir(folder);
+      await writeFile(join(folder, "main.js"), (await transform(program, { loader: "ts" })).code);
+      printed.push(await run(folder, process.execPath, "main.js"));
+    }
+    expect(printed[0]).toContain("Bergen");
+    expect(printed[0]).not.toContain("Oslo");
+  });
+
+  it("exports annals/ai-sdk, which needs no ai", async () => {
+    const script = `console.log(Object.keys(await import("annals/ai-sdk")).join())`;
+    expect(await runScript(script)).toBe("memoryMiddleware\n");
+    expect(existsSync(inProject("node_modules/ai"))).toBe(false);
+  });
+
+  it("serves MCP", async () => {
+    const client = new Client({ name: "test", version: "1" });
+    const command = inProject("node_modules/.bin/annals");
+    await client.connect(
+      new StdioClientTransport({ command, args: ["mcp", "--store", ":memory:"] }),
+    );
+    const { content } = await client.callTool({ name: "recall" }).finally(() => client.close());
+    expect(content).toEqual([{ type: "text", text: "No memories." }]);
   });
 
   it("recalls by meaning, and lets the process exit", async () => {
