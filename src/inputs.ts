@@ -263,6 +263,7 @@ export const INPUTS = {
     onProgress: callback<ImportOptions["onProgress"]>(),
     signal: Signal,
     reviveForgotten: optional(Flag),
+    sourceUser: optional(Name),
   }),
   export: Struct({ format: optional(Literals(["jsonl", "markdown"])) }),
   scopes: Struct({ ...paging, match: optional(SomeKeys) }),

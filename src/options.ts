@@ -128,6 +128,8 @@ export type ImportOptions = Optional<{
   signal: AbortSignal;
   /** Brings back what was imported and then forgotten, unless it is in an Annals export. */
   reviveForgotten: boolean;
+  /** Whose records to take from an export of several users: a mem0 `user_id` or a Claude account's uuid. */
+  sourceUser: string;
 }>;
 
 export type ExportOptions = Optional<{

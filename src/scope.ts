@@ -17,7 +17,6 @@ import type { ImportSource } from "./domain/ports/importer.ts";
 import { noteScreen } from "./domain/screens.ts";
 import { isoOf } from "./domain/time.ts";
 import type { ImportReport } from "./importing/report.ts";
-import { runImport } from "./importing/run.ts";
 import { checked, INPUTS, Name, Text } from "./inputs.ts";
 import { awaitOutcome, type Jobs, refreshProfile, reportJobs } from "./jobs.ts";
 import { retryJobs, summariseNow } from "./jobs.ts";
@@ -339,7 +338,8 @@ export class Scope {
   }
 
   /**
-   * Reads exports from Claude or from Annals. Repeating it, also after a cancel, adds what is new.
+   * Reads exports from Claude, ChatGPT, mem0, the MCP memory server or Annals, or a list of facts.
+   * Repeating it, also after a cancel, adds what is new.
    *
    * @example
    * const { messages, problems } = await ana.import(["claude-export.zip"]);
@@ -352,14 +352,16 @@ export class Scope {
     const { host, stream } = this.#access;
     const files = checked(INPUTS.sources, sources, "sources");
     const settings = checked(INPUTS.import, options, "options");
-    return host.runtime.importing(stream, () =>
-      runImport(files, settings, {
+    return host.runtime.importing(stream, async () => {
+      // Loaded on first use: most programs never import anything.
+      const { runImport } = await import("./importing/run.ts").catch(rethrow);
+      return runImport(files, settings, {
         ...host,
         importer: host.platform.importer,
         breathe: host.runtime.services.breathe,
         submit: (command, how) => host.runtime.submit(stream, this.keys, command, how),
-      }),
-    );
+      });
+    });
   }
 
   /**

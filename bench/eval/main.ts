@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { messageOf } from "../../src/domain/errors.ts";
 import { evaluateAgentPm } from "./agentpm.ts";
 import { evaluateExtraction } from "./extract.ts";
+import { evaluateImports } from "./imports.ts";
 import { evaluateJudge } from "./judge.ts";
 import { evaluateRecall } from "./recall.ts";
 
@@ -9,6 +10,7 @@ const TASKS: Record<string, (path: string) => Promise<void>> = {
   recall: evaluateRecall,
   extract: evaluateExtraction,
   judge: evaluateJudge,
+  imports: evaluateImports,
   agentpm: evaluateAgentPm,
 };
 

@@ -1,12 +1,13 @@
 import { type Command, deciding } from "../actors/transaction.ts";
+import { importMemory } from "../domain/commands/import-memory.ts";
 import { type Arrival, merge } from "../domain/commands/merge.ts";
 import { observe } from "../domain/commands/observe.ts";
-import { importMemory } from "../domain/commands/remember.ts";
 import { searchableText } from "../domain/conversation.ts";
 import { AnnalsError } from "../domain/errors.ts";
-import { checkSize, type Limits } from "../domain/limits.ts";
+import { checkMetadata, checkSize, type Limits } from "../domain/limits.ts";
 import type { ImportedConversation, ImportedMemory } from "../domain/ports/importer.ts";
 import { quoted } from "../domain/text.ts";
+import { defined, unique } from "../domain/values.ts";
 import { entitiesIn } from "../domain/wording/entities.ts";
 import { withoutSecrets } from "../domain/wording/secrets.ts";
 import type { ImportReport } from "./report.ts";
@@ -43,7 +44,8 @@ export class Batch {
     return this.#size.items >= FULL.items || this.#size.length >= FULL.length;
   }
 
-  addConversation({ id, title, offBranchMessages, messages: all }: ImportedConversation): void {
+  addConversation(conversation: ImportedConversation): void {
+    const { id, title, learn, offBranchMessages, messages: all } = conversation;
     this.#report.offBranch += offBranchMessages;
     if (all.length === 0) {
       this.#report.empty++;
@@ -59,7 +61,7 @@ export class Batch {
     const provenance = { origin: "import", reviveForgotten: this.#revives } as const;
     this.#writes.push(async () => {
       const observed = await this.#submit(
-        deciding(observe({ conversation: id, title, messages }, provenance)),
+        deciding(observe({ conversation: id, title, messages, learn }, provenance)),
       );
       this.#report.conversations += Number(observed.isNewConversation);
       this.#report.messages += observed.added;
@@ -69,9 +71,12 @@ export class Batch {
   }
 
   addMemory(memory: ImportedMemory): void {
-    if (!this.#admits(`The memory ${quoted(memory.text, 40)}`, memory.text, "memoryBytes")) return;
+    const name = `memory ${quoted(memory.text, 40)}`;
+    if (!this.#admits(`The ${name}`, memory.text, "memoryBytes")) return;
     const text = withoutSecrets(memory.text);
-    const decider = importMemory({ ...memory, text, entities: entitiesIn(text) }, this.#revives);
+    const entities = unique([...(memory.entities ?? []), ...entitiesIn(text)]);
+    const metadata = this.#metadataOf(memory, name);
+    const decider = importMemory(defined({ ...memory, text, entities, metadata }), this.#revives);
     this.#writes.push(async () => {
       const outcome = await this.#submit(deciding(decider));
       this.#report[outcome === "added" ? "memories" : outcome]++;
@@ -114,6 +119,18 @@ export class Batch {
         "An Annals export never brings back what this scope forgot, even when asked to. " +
         "Import it into another scope to read it.",
     });
+  }
+
+  #metadataOf({ metadata }: ImportedMemory, name: string): ImportedMemory["metadata"] {
+    try {
+      checkMetadata(metadata, this.#limits);
+      return metadata;
+    } catch (error) {
+      if (!(error instanceof AnnalsError)) throw error;
+      const message = `The ${name} was taken without its metadata. ${error.message}`;
+      this.#report.problems.push({ code: "too_large", message });
+      return undefined;
+    }
   }
 
   #admits(what: string, text: string, limit: keyof Limits): boolean {

@@ -20,7 +20,7 @@ interface Importing {
 
 export async function runImport(
   sources: readonly ImportSource[],
-  { onProgress, signal: cancelling, reviveForgotten = false }: ImportOptions,
+  { onProgress, signal: cancelling, reviveForgotten = false, sourceUser }: ImportOptions,
   { importer, limits, closing, breathe, submit }: Importing,
 ): Promise<ImportReport> {
   const report = emptyReport();
@@ -47,7 +47,12 @@ export async function runImport(
 
   try {
     tell();
-    const items = importer(sources, { signal, onBytes, maxUnpackedBytes: limits.importBytes });
+    const items = importer(sources, {
+      signal,
+      onBytes,
+      sourceUser,
+      maxUnpackedBytes: limits.importBytes,
+    });
     await fill(batch, items, report, async () => {
       await batch.write();
       tell();

@@ -130,18 +130,18 @@ describe("detection", () => {
   });
 
   it("reports other products' files and goes on", async () => {
-    const chatGpt = await zip({ "conversations.json": [{ mapping: {} }], "chat.html": "<p>" });
+    const foreign = await zip({ "conversations.json": [{ turns: [] }], "chat.html": "<p>" });
     const { ids, faults } = await read([
-      file("gpt.zip", chatGpt),
-      file("mem0.json", { results: [{ id: "1", memory: "Plays the oboe" }] }),
-      file("memory.jsonl", '{"type":"entity","name":"A"}\n{"type":"relation"}'),
+      file("other.zip", foreign),
+      file("search.json", { results: [{ id: "1", title: "Oboes" }] }),
+      file("log.jsonl", '{"type":"start","name":"A"}\n{"type":"stop"}'),
       file("list.md", "[ ] likes tea"),
       file("photos.zip", await zip({ "a.png": new Uint8Array([0x89, 0x50]) })),
       file("a.json", [chat("a")]),
     ]);
     expect(ids).toEqual(["a"]);
     expect(faults).toEqual(
-      ["gpt.zip/conversations.json", "mem0.json", "memory.jsonl", "list.md", "photos.zip"].map(
+      ["other.zip/conversations.json", "search.json", "log.jsonl", "list.md", "photos.zip"].map(
         (name) => ["unrecognised", name],
       ),
     );

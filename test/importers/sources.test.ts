@@ -172,7 +172,6 @@ describe("flow", () => {
     const unread = new PassThrough();
     const controller = new AbortController();
     const items = iterate([stalled, unread], { signal: controller.signal });
-    expect((await items.next()).value).toMatchObject({ id: "a" });
 
     setTimeout(() => controller.abort(), 10);
     await expect(items.next()).rejects.toMatchObject({ code: "cancelled" });

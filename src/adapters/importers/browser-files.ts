@@ -46,7 +46,7 @@ async function bytesOf(blob: Blob): Promise<Uint8Array> {
   } catch (cause) {
     throw new AnnalsError(
       "import_unreadable",
-      `The browser cannot keep a temporary copy of a zip (${messageOf(cause)}). Pass it as a File, which needs no copy.`,
+      `The browser cannot keep a temporary copy of a stream or zip (${messageOf(cause)}). Pass it as a File, which needs no copy.`,
       { cause },
     );
   }

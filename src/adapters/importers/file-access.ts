@@ -2,17 +2,20 @@
 export interface FileAccess {
   /** Finds what a path holds, and checks that it can be read. Leaves nothing open. */
   expand(path: string): Promise<InputFile | InputFolder>;
-  /** Stores a stream until the result is closed. A zip needs it: its directory comes last. */
+  /** Stores a stream until the result is closed. For what must be read out of order, or twice. */
   spool(chunks: AsyncIterable<Uint8Array>): Promise<Seekable>;
 }
 
 export interface InputFolder {
   readonly name: string;
   /** Every file below it, however deep. */
-  readonly files: readonly InputFile[];
+  readonly files: readonly SeekableFile[];
 }
 
 export type InputFile = SeekableFile | StreamedFile;
+
+/** What can be read more than once. */
+export type Input = SeekableFile | InputFolder;
 
 export interface SeekableFile {
   readonly name: string;

@@ -19,13 +19,13 @@ async function expand(path: string): Promise<InputFile | InputFolder> {
   return { name: path, chunks };
 }
 
-async function filesBelow(folder: string, visited: Set<string>): Promise<InputFile[]> {
+async function filesBelow(folder: string, visited: Set<string>): Promise<SeekableFile[]> {
   // A symbolic link may lead back to a folder above.
   const real = await realpath(folder).catch(failToRead(folder));
   if (visited.has(real)) return [];
   visited.add(real);
 
-  const found: InputFile[][] = [];
+  const found: SeekableFile[][] = [];
   for (const name of (await readdir(folder).catch(failToRead(folder))).toSorted()) {
     const path = join(folder, name);
     const stats = await inspect(path);
@@ -77,7 +77,7 @@ async function spool(chunks: AsyncIterable<Uint8Array>): Promise<Seekable> {
       await handle.writeFile(chunk).catch(failToSpool);
       size += chunk.length;
     }
-    return { ...seekable(handle, size, "the temporary copy of a zip"), close };
+    return { ...seekable(handle, size, "the temporary copy of a stream or zip"), close };
   } catch (error) {
     await close();
     throw error;
@@ -104,7 +104,7 @@ const failToRead =
 function failToSpool(cause: unknown): never {
   throw new AnnalsError(
     "import_unreadable",
-    `Cannot keep a temporary copy of a zip in ${tmpdir()}: ${reasonFor(cause)}. Unzip it and import the folder.`,
+    `Cannot keep a temporary copy of a stream or zip in ${tmpdir()}: ${reasonFor(cause)}. Import it as an unzipped file or folder.`,
     { cause },
   );
 }

@@ -10,6 +10,13 @@ export const problem = (
   predicate: string,
 ): ProblemItem => ({ type: "problem", code, file, message: `${file} ${predicate}` });
 
+export const misencoded = (file: string): ProblemItem =>
+  problem(
+    "damaged",
+    file,
+    "is not valid UTF-8, so some characters were replaced. Import the original, or save it as UTF-8.",
+  );
+
 export const skipped = (name: string): ImportItem => ({ type: "skipped", name });
 
 /** Ends the reading of one file from within its byte stream. The import goes on with the next. */

@@ -1,9 +1,8 @@
-import type { ImportItem } from "../../domain/ports/importer.ts";
-import type { Format, Reading, TextFile } from "./format.ts";
+import type { Format, OwnedItem, Reading, TextFile } from "./format.ts";
 import { maxRecordMegabytes } from "./json/pending-record.ts";
 import { isVisible, jsonRecords, opensJson, type ScannedRecord } from "./json/records.ts";
 import { isObject } from "./json/values.ts";
-import { problem, type ProblemItem, skipped } from "./problems.ts";
+import { misencoded, problem, type ProblemItem, skipped } from "./problems.ts";
 
 const maxLeadingSpace = 16 * 1024;
 /** After this many records in a row that no format claims, the rest will be no better. */
@@ -39,14 +38,14 @@ async function* readRecords({ name, utf8 }: TextFile, formats: readonly Format[]
   const strays: ProblemItem[] = [];
   let position = 0;
   let claimed = false;
-  let misencoded = false;
+  let isMisencoded = false;
 
   for await (const record of jsonRecords(utf8)) {
     position += 1;
     const items = "value" in record ? offer(record.value, name, formats) : undefined;
     if (items) {
       claimed = true;
-      misencoded ||= record.status === "misencoded";
+      isMisencoded ||= record.status === "misencoded";
       yield* strays.splice(0);
       yield* items;
     } else if (strays.push(describeStray(record, name, position)) === maxStrays) {
@@ -57,13 +56,7 @@ async function* readRecords({ name, utf8 }: TextFile, formats: readonly Format[]
     }
   }
 
-  if (misencoded) {
-    yield problem(
-      "damaged",
-      name,
-      "is not valid UTF-8, so some characters were replaced. Import the original, or save it as UTF-8.",
-    );
-  }
+  if (isMisencoded) yield misencoded(name);
   if (position === 0) yield skipped(name);
   // Other text may open with a bracket too, and is not broken JSON for that.
   const brokenJson = /\.json$/i.test(name) && strays.every(({ code }) => code !== "invalid_item");
@@ -76,7 +69,7 @@ function offer(
   value: unknown,
   file: string,
   formats: readonly Format[],
-): readonly ImportItem[] | undefined {
+): readonly OwnedItem[] | undefined {
   if (!isObject(value)) return undefined;
   for (const format of formats) {
     const items = format.claimRecord?.(value, file);

@@ -59,7 +59,7 @@ const fromRow = (row: readonly Tokens.TableCell[], header: readonly Tokens.Table
     .join("; ");
 
 const emphasisedLine = /^\s*(\*{1,3}|_{1,3})([^*_]+)\1\s*$/;
-const isHeading = (line: string) => /[^.!?。:]$/.test(emphasisedLine.exec(line)?.[2] ?? "");
+export const isHeading = (line: string) => /[^.!?。:]$/.test(emphasisedLine.exec(line)?.[2] ?? "");
 
 /** Such as `[stated]`. */
 const leadingTags = /^(\[[a-z][a-z_ -]*\]\s+)+/;
@@ -67,9 +67,12 @@ const leadingTags = /^(\[[a-z][a-z_ -]*\]\s+)+/;
 const statementBreak = /\n(?!\s*\p{Ll})/u;
 
 const fromLines = (lines: readonly string[]): string[] =>
-  plain(Lexer.lexInline(lines.join("\n")))
+  plainText(lines.join("\n"))
     .split(statementBreak)
     .flatMap((line) => sentencesOf(line.replaceAll(/\s+/g, " ").trim().replace(leadingTags, "")));
+
+/** One line or paragraph without its markup. */
+export const plainText = (markdown: string): string => plain(Lexer.lexInline(markdown));
 
 function plain(tokens: readonly Token[] | undefined): string {
   return builtIn(tokens)

@@ -3,8 +3,8 @@ import { Budget } from "./budget.ts";
 import { chunksOf, counted } from "./bytes/chunks.ts";
 import { asUtf8 } from "./bytes/encoding.ts";
 import { Peekable } from "./bytes/peekable.ts";
-import type { FileAccess, InputFile, InputFolder, Seekable } from "./file-access.ts";
-import type { Format, Reading } from "./format.ts";
+import type { FileAccess, Input, InputFolder, Seekable } from "./file-access.ts";
+import type { Format, OwnedItem, Reading } from "./format.ts";
 import { Meter, throwIfCancelled } from "./meter.ts";
 import { FileFault, problem, skipped } from "./problems.ts";
 import { readText } from "./read-text.ts";
@@ -23,7 +23,7 @@ interface Member {
 export class Walker {
   /** Every file, zip and folder met so far. */
   readonly names: string[] = [];
-  readonly #inputs: readonly (InputFile | InputFolder)[];
+  readonly #inputs: readonly Input[];
   readonly #formats: readonly Format[];
   readonly #access: FileAccess;
   readonly #signal: AbortSignal | undefined;
@@ -33,7 +33,7 @@ export class Walker {
   readonly #spooled: Budget;
 
   constructor(
-    inputs: readonly (InputFile | InputFolder)[],
+    inputs: readonly Input[],
     formats: readonly Format[],
     access: FileAccess,
     options: ImporterOptions,
@@ -48,17 +48,16 @@ export class Walker {
     this.#spooled = new Budget(options.maxUnpackedBytes);
   }
 
-  async *items(): AsyncGenerator<ImportItem> {
+  async *items(): AsyncGenerator<OwnedItem> {
     for (const input of this.#inputs) {
       if (!(yield* this.#visit(this.#memberFor(input)))) yield unrecognised(input.name);
     }
     for (const format of this.#formats) yield* format.finish?.(this.names) ?? [];
   }
 
-  #memberFor(input: InputFile | InputFolder): Member {
+  #memberFor(input: Input): Member {
     const read = () => {
       if ("files" in input) return this.#readGroup(filesIn(input).map((f) => this.#memberFor(f)));
-      if ("chunks" in input) return this.#readStream(input.name, this.#meter.stream(input), 0);
       return this.#readSeekable(input.name, () => input.open());
     };
     return { name: input.name, read };
@@ -106,7 +105,8 @@ export class Walker {
         return yield* this.#readStreamedZip(name, bytes, depth + 1);
       }
       const utf8 = new Peekable(asUtf8(new Peekable(this.#charge(this.#unpacked, name, bytes))));
-      return yield* readText({ name, utf8 }, this.#formats);
+      const isEnclosed = !this.#inputs.some((input) => input.name === name);
+      return yield* readText({ name, utf8, isEnclosed }, this.#formats);
     } finally {
       await bytes.close();
     }

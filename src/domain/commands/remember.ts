@@ -1,13 +1,11 @@
 import { findMessage, isSilenced } from "../conversation.ts";
 import { AnnalsError } from "../errors.ts";
-import { is, isErased, isLive, type Metadata, type Source } from "../events.ts";
-import { replaces } from "../family.ts";
-import { hostMemoryKey, importedMemoryKey, statementFingerprint } from "../keys.ts";
+import { isLive, type Metadata, type Source } from "../events.ts";
+import { hostMemoryKey } from "../keys.ts";
 import type { Ledger } from "../ledger.ts";
 import { Memories, type Memory, type SavedMemory } from "../memory.ts";
-import type { ImportedMemory } from "../ports/importer.ts";
 import { quoted } from "../text.ts";
-import { DAWN, endOf, startOf } from "../time.ts";
+import { endOf, startOf } from "../time.ts";
 import { unique } from "../values.ts";
 import { type Circumstances, type Decider, type Draft, nothingToWrite } from "./decision.ts";
 
@@ -47,33 +45,6 @@ export const remember =
       events: [sources.length > 0 ? { ...draft, from, body } : draft],
       reply: viewOf(draft, circumstances),
     };
-  };
-
-export const importMemory =
-  (
-    { text, context, saidAt, metadata, entities }: ImportedMemory & Pick<Statement, "entities">,
-    reviveForgotten: boolean,
-  ): Decider<"added" | "unchanged" | "forgotten"> =>
-  (ledger, circumstances) => {
-    const { key } = ledger.generations(importedMemoryKey(text, context));
-    if (ledger.withKey(key).length > 0) return nothingToWrite("unchanged");
-
-    const fingerprint = statementFingerprint(text);
-    const memories = new Memories(ledger, circumstances.now);
-    const namesakes = ledger.tagged(fingerprint).filter((event) => is(event, "memory.saved"));
-    const replaced = namesakes.filter((old) =>
-      memories.family(old).retirements(old).some(replaces),
-    );
-    // Erasure lifts no retirement, so what had been replaced is not revived as current.
-    if (namesakes.some(isErased) && (!reviveForgotten || replaced.some(isErased)))
-      return nothingToWrite("forgotten");
-    if (namesakes.some((old) => memories.family(old).wasCorrected(old)))
-      return nothingToWrite("unchanged");
-
-    const statement = { text, saidAt, metadata, entities };
-    const rank = saidAt === undefined ? DAWN : rankOf(statement, circumstances);
-    const draft = draftMemory(statement, rank, circumstances);
-    return { events: [{ ...draft, origin: "import", key, fingerprint }], reply: () => "added" };
   };
 
 export type MemoryDraft = Extract<Draft, { type: "memory.saved" }>;

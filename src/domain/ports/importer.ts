@@ -10,6 +10,8 @@ export type Importer = (
 export interface ImporterOptions {
   readonly signal?: AbortSignal | undefined;
   readonly maxUnpackedBytes: number;
+  /** Whose records to read. Sources that hold several users are refused without it. */
+  readonly sourceUser?: string | undefined;
   /** Called as input is consumed. The total is unknown for a stream. */
   readonly onBytes?: (read: number, total: number | undefined) => void;
 }
@@ -28,6 +30,8 @@ export interface ImportedConversation {
   /** The active branch, oldest first, without messages that have no text. May be empty. */
   readonly messages: readonly ImportedMessage[];
   readonly offBranchMessages: number;
+  /** Present when the user had kept the conversation out of the assistant's memory. */
+  readonly learn?: false;
 }
 
 export interface ImportedMessage {
@@ -47,7 +51,13 @@ export interface ImportedMemory {
   readonly context?: string;
   /** Absent when the source does not say; such a memory ranks oldest. */
   readonly saidAt?: string;
-  readonly metadata?: Readonly<Record<string, string>>;
+  /** The source's own id, under which a later export may bring other words. */
+  readonly sourceId?: string;
+  readonly validTo?: string;
+  /** Present when the source keeps it only as history: since when, and its successor's `sourceId`. */
+  readonly ended?: { readonly at?: string; readonly by?: string };
+  readonly entities?: readonly string[];
+  readonly metadata?: Readonly<Record<string, string | number | boolean>>;
 }
 
 /** One line of an Annals export, parsed but not yet verified. */

@@ -1,23 +1,26 @@
 import type { ImportItem } from "../../../domain/ports/importer.ts";
-import type { Format } from "../format.ts";
+import type { Format, OwnedItem } from "../format.ts";
 import { type JsonObject, objectsIn, textOf } from "../json/values.ts";
 import { skipped } from "../problems.ts";
+import { accountOf } from "./account.ts";
 import { readConversation } from "./conversation.ts";
 import { isMemoryRecord, Memories } from "./memory.ts";
 import { type Category, Parts, segmentsOf, stemOf } from "./parts.ts";
 
 /** Every layout of a Claude export is the same few kinds of record, packed differently. */
 export class ClaudeExport implements Format {
-  readonly description = "a Claude export (its zips, folder or JSON files)";
+  readonly description = "a Claude export";
   found = false;
   readonly #memories = new Memories();
   readonly #parts = new Parts();
   readonly #accountFiles = new Set<string>();
+  readonly #accountNames = new Map<string, string>();
 
-  claimRecord(record: JsonObject, file: string): readonly ImportItem[] | undefined {
+  claimRecord(record: JsonObject, file: string): readonly OwnedItem[] | undefined {
     if ("chat_messages" in record) {
       this.#met("conversations");
-      return readConversation(record, file);
+      const owner = accountOf(record);
+      return readConversation(record, file).map((item) => ({ ...item, owner }));
     }
     if (isMemoryRecord(record)) {
       this.#met("memories");
@@ -34,9 +37,14 @@ export class ClaudeExport implements Format {
     }
     if (isAccountData(record)) {
       this.#accountFiles.add(file);
+      this.#accountNames.set(textOf(record.uuid), textOf(record.full_name));
       return [];
     }
     return undefined;
+  }
+
+  nameOfUser(id: string): string | undefined {
+    return this.#accountNames.get(id) || undefined;
   }
 
   expects(name: string): "content" | "nothing" | undefined {
@@ -46,7 +54,7 @@ export class ClaudeExport implements Format {
     return /^[a-z_]+-\d{3}$/.test(stem) ? "nothing" : undefined;
   }
 
-  *finish(names: readonly string[]): Generator<ImportItem> {
+  *finish(names: readonly string[]): Generator<OwnedItem> {
     yield* this.#memories.items();
     yield* Array.from(this.#accountFiles, skipped);
     yield* this.#parts.problems(names);

@@ -1,17 +1,19 @@
-import type { ImportedMemory, ImportItem } from "../../../domain/ports/importer.ts";
+import type { ImportItem } from "../../../domain/ports/importer.ts";
+import type { OwnedItem, Owner } from "../format.ts";
 import { isAbsent, isArray, isObject, type JsonObject, textOf, timeOf } from "../json/values.ts";
+import { frontMatter, withoutFrontMatter } from "../front-matter.ts";
 import { problem } from "../problems.ts";
 import { statementsOf } from "../statements.ts";
+import { accountOf } from "./account.ts";
 
 /** Markdown that Claude wrote about the user, and where it belongs. */
 interface Note {
+  readonly owner: Owner;
   readonly statements: readonly string[];
   readonly projectId?: string | undefined;
   readonly saidAt?: string | undefined;
   readonly metadata?: Readonly<Record<string, string>>;
 }
-
-const frontMatter = /^\s*---[ \t]*\n(?:(.*?)\n)??---[ \t]*(?:\n|$)/s;
 
 export const isMemoryRecord = (record: JsonObject): boolean =>
   "conversations_memory" in record || "project_memories" in record || "memory_files" in record;
@@ -28,6 +30,7 @@ export class Memories {
 
   /** Returns the record's problems. */
   add(record: JsonObject, file: string): ImportItem[] {
+    const owner = accountOf(record);
     const problems: ImportItem[] = [];
     const report = (fault: string) => problems.push(problem("invalid_item", file, `has ${fault}.`));
     const unreadable = (what: string) => report(`an unreadable ${what}, which was left out`);
@@ -37,14 +40,21 @@ export class Memories {
       return statements ?? [];
     };
 
-    this.#prose.push({ statements: split(record.conversations_memory, "conversations_memory") });
+    this.#prose.push({
+      owner,
+      statements: split(record.conversations_memory, "conversations_memory"),
+    });
 
     const projects = record.project_memories ?? {};
     if (typeof projects !== "object") unreadable("project_memories");
     else {
       for (const [key, prose] of Object.entries(projects)) {
         const projectId = textOf(key);
-        this.#prose.push({ projectId, statements: split(prose, `memory of project ${projectId}`) });
+        this.#prose.push({
+          owner,
+          projectId,
+          statements: split(prose, `memory of project ${projectId}`),
+        });
       }
     }
 
@@ -61,6 +71,7 @@ export class Memories {
         report(`a memory file (${path}) whose time is not ISO 8601; its statements are undated`);
       }
       this.#files.push({
+        owner,
         statements: split(entry.content, `memory file (${path})`),
         projectId: /^\/?projects\/([^/]+)\//i.exec(path)?.[1],
         saidAt,
@@ -71,8 +82,11 @@ export class Memories {
   }
 
   /** Prose first: it stopped changing when the files began, so the files have the last word. */
-  *items(): Generator<ImportedMemory> {
-    for (const { statements, projectId, saidAt, ...note } of [...this.#prose, ...this.#files]) {
+  *items(): Generator<OwnedItem> {
+    for (const { owner, statements, projectId, saidAt, ...note } of [
+      ...this.#prose,
+      ...this.#files,
+    ]) {
       const context = projectId || note.metadata?.path;
       const metadata = projectId
         ? { ...note.metadata, project: this.#projectNames.get(projectId) ?? projectId }
@@ -80,6 +94,7 @@ export class Memories {
       for (const text of new Set(statements)) {
         yield {
           type: "memory",
+          owner,
           text,
           ...(context ? { context } : {}),
           ...(saidAt ? { saidAt } : {}),
@@ -94,11 +109,8 @@ const markdownOf = (value: unknown) => textOf(value).replaceAll(/\r\n?/g, "\n");
 
 function trySplit(value: unknown): string[] | undefined {
   if (typeof value !== "string") return undefined;
-  const markdown = markdownOf(value);
-  // Prose may open with a rule, which is no front matter.
-  const body = /^\s*---\s*\n[\w-]+:/.test(markdown) ? markdown.replace(frontMatter, "") : markdown;
   try {
-    return statementsOf(body);
+    return statementsOf(withoutFrontMatter(markdownOf(value)));
   } catch {
     // The lexer recurses, and overflows the stack on absurd nesting.
     return undefined;

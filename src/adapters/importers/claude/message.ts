@@ -1,5 +1,5 @@
 import type { ImportedMessage } from "../../../domain/ports/importer.ts";
-import { type JsonObject, objectsIn, textOf } from "../json/values.ts";
+import { type JsonObject, labelOf, objectsIn, textOf } from "../json/values.ts";
 
 const roles = new Map<unknown, ImportedMessage["role"]>([
   ["human", "user"],
@@ -8,8 +8,6 @@ const roles = new Map<unknown, ImportedMessage["role"]>([
 
 const visibleBlocks = new Set(["text", "voice_note"]);
 const hiddenBlocks = new Set(["thinking", "tool_use", "tool_result", "injected_prompt_block"]);
-
-const labelOf = (value: unknown) => textOf(value).normalize("NFKC").trim().toLowerCase();
 
 export const roleOf = (message: JsonObject): ImportedMessage["role"] | undefined =>
   roles.get(labelOf(message.sender));

@@ -4,14 +4,15 @@ export const newline = 0x0a;
 
 /** The lines of a JSON Lines file that are not blank, with their numbers. */
 export async function* jsonLines(
-  utf8: AsyncIterable<Uint8Array>,
-): AsyncGenerator<{ line: number; parsed: Parsed }> {
+  utf8: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): AsyncGenerator<{ line: number; parsed: Parsed; bytes: Uint8Array }> {
   const pending = new PendingRecord();
   let line = 0;
   function* endLine() {
+    const { bytes } = pending;
     const parsed = pending.take();
     line += 1;
-    if (parsed.status !== "blank") yield { line, parsed };
+    if (parsed.status !== "blank") yield { line, parsed, bytes };
   }
 
   for await (const chunk of utf8) {

@@ -25,9 +25,15 @@ export class PendingRecord {
     else this.#parts.push(bytes);
   }
 
+  /** Empty if the record is oversized. */
+  get bytes(): Uint8Array {
+    this.#parts = [concat(this.#parts)];
+    return concat(this.#parts);
+  }
+
   /** Parses what was added, and starts afresh. */
   take(): Parsed {
-    const parsed: Parsed = this.#oversized ? { status: "oversized" } : parse(concat(this.#parts));
+    const parsed: Parsed = this.#oversized ? { status: "oversized" } : parse(this.bytes);
     this.#parts = [];
     this.#size = 0;
     return parsed;

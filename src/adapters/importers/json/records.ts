@@ -22,7 +22,9 @@ export const opensJson = (byte: number | undefined): boolean =>
  * Only their boundaries are found here, and `JSON.parse` does the rest. That is about three times
  * faster than a streaming parser, and a syntax error costs one record instead of all that follow.
  */
-export async function* jsonRecords(utf8: AsyncIterable<Uint8Array>): AsyncGenerator<ScannedRecord> {
+export async function* jsonRecords(
+  utf8: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+): AsyncGenerator<ScannedRecord> {
   const scanner = new Scanner();
   const pending = new PendingRecord();
   for await (const chunk of utf8) {

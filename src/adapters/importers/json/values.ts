@@ -21,6 +21,14 @@ export function textOf(value: unknown): string {
   return /\S/.test(text) ? text : "";
 }
 
+/** An id, which some sources write as a number. Empty if there is none. */
+export const idOf = (value: unknown): string =>
+  typeof value === "number" ? String(value) : textOf(value);
+
+/** A word of a format's own, however a round trip through other tools has spelled it. */
+export const labelOf = (value: unknown): string =>
+  textOf(value).normalize("NFKC").trim().toLowerCase();
+
 const isoTime =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:Z|([+-]\d\d):?(\d\d)?)?)?$/i;
 
@@ -32,4 +40,16 @@ export function timeOf(value: unknown): string | undefined {
   if (!day || Number.isNaN(time.getTime())) return undefined;
   // `Date` rolls 30 February over into March.
   return new Date(day).toISOString().startsWith(day) ? time.toISOString() : undefined;
+}
+
+/** Later than this, a year has five digits: the number was not in seconds. */
+const maxEpochSeconds = Date.UTC(10_000) / 1000;
+
+/** A time given as seconds since 1970, or in ISO 8601. */
+export function epochOrTimeOf(value: unknown): string | undefined {
+  const seconds = /^\d{9,}(\.\d+)?$/.test(textOf(value)) ? Number(value) : value;
+  if (typeof seconds !== "number") return timeOf(value);
+  if (!(seconds > 0 && seconds < maxEpochSeconds)) return undefined;
+  // By way of microseconds, because a float may fall just short of the millisecond it stands for.
+  return new Date(Math.round(seconds * 1e6) / 1e3).toISOString();
 }

@@ -13,7 +13,7 @@ const MAX_LISTED = 10;
 const REMEDIES: Record<ImportProblem["code"], string> = {
   truncated: "Download the export again, and import the whole copy.",
   damaged: "Download or export it again, and import the good copy.",
-  unrecognised: "Give a Claude export or an Annals export, and leave other files out.",
+  unrecognised: 'Leave other files out; "annals import --help" lists what can be read.',
   index_only: "Download the zips that the manifest lists, and import them together.",
   missing_part: "Download the missing parts, and import them too.",
   invalid_item: "Mend the items named above, and import the file again.",
@@ -23,19 +23,24 @@ const REMEDIES: Record<ImportProblem["code"], string> = {
 export function addImport(cli: Cli): void {
   cli
     .command("import", {
-      summary: "read an export from Claude or from Annals",
+      summary: "read an assistant's export, or a list of facts",
       details:
+        "Reads exports from Claude, ChatGPT, mem0, OpenMemory and Annals, the MCP memory " +
+        "server's file, and a text or Markdown list with a fact on each line. " +
         "Importing again adds only what is new. Exits with 1 if part of the export could not " +
         "be read, or if there were problems and nothing was taken.",
       examples: [
         "annals import claude-export.zip",
         "annals import manifest-*.json conversations-000.zip memories-000.zip",
+        "annals import mem0.json --source-user ana --scope user=ana",
+        "annals import facts.md",
         "annals export --store old | annals import - --store new",
       ],
     })
-    .argument("<file...>", "zips, folders or JSON files; - reads standard input")
+    .argument("<file...>", "zips, folders, JSON or text files; - reads standard input")
+    .option("--source-user <id>", "whose records to take from an export of several users")
     .option("--revive-forgotten", "bring back what was imported before and then forgotten")
-    .action((files: string[], flags: { reviveForgotten?: boolean }) => {
+    .action((files: string[], flags: { reviveForgotten?: boolean; sourceUser?: string }) => {
       if (files.indexOf("-") !== files.lastIndexOf("-")) throw misuse('Give "-" only once.');
       const { signal } = cli.io;
       return cli.open("create", async (session) => {

@@ -2,11 +2,25 @@ import type { ImportProgress, ImportReport } from "../../../index.ts";
 import { codeOf } from "../words/errors.ts";
 import type { Session } from "./session.ts";
 
+interface SourceUser {
+  id: string;
+  name: string | undefined;
+}
+
 export type ImportState =
   | { stage: "idle" }
   | { stage: "running" | "cancelled"; files: string[]; progress?: ImportProgress }
   | { stage: "done"; files: string[]; report: ImportReport }
+  | { stage: "choosing"; files: string[]; sources: File[]; users: SourceUser[] }
   | { stage: "failed"; files: string[]; error: unknown };
+
+/** Those to choose from, if the import was refused for holding several. */
+function usersNamedBy(error: unknown): SourceUser[] {
+  const { users, names }: { users?: unknown; names?: object } = Object(Object(error).details);
+  if (!Array.isArray(users)) return [];
+  const nameOf = new Map<string, string>(Object.entries(names ?? {}));
+  return users.map(String).map((id) => ({ id, name: nameOf.get(id) }));
+}
 
 /** An import, which carries on while the person looks at other views. Fires `change`. */
 export class Importing extends EventTarget {
@@ -23,7 +37,7 @@ export class Importing extends EventTarget {
     return this.state.stage === "running";
   }
 
-  async start(sources: File[]): Promise<void> {
+  async start(sources: File[], sourceUser?: string): Promise<void> {
     if (this.isRunning || sources.length === 0) return;
     const files = sources.map(({ name }) => name);
     const { signal } = (this.#abort = new AbortController());
@@ -32,11 +46,14 @@ export class Importing extends EventTarget {
     };
     this.#become({ stage: "running", files });
     try {
-      const report = await this.#session.scope.import(sources, { signal, onProgress });
+      const report = await this.#session.scope.import(sources, { signal, onProgress, sourceUser });
       this.#become({ stage: "done", files, report });
     } catch (error) {
       const isCancelled = signal.aborted || codeOf(error) === "cancelled";
-      this.#become(isCancelled ? { stage: "cancelled", files } : { stage: "failed", files, error });
+      const users = usersNamedBy(error);
+      if (isCancelled) this.#become({ stage: "cancelled", files });
+      else if (users.length > 0) this.#become({ stage: "choosing", files, sources, users });
+      else this.#become({ stage: "failed", files, error });
     }
     this.#session.changes.tell("memories");
   }

@@ -63,7 +63,26 @@ class Import extends View {
   protected override render() {
     const { state } = this.session.importing;
     return html`${state.stage === "running" ? this.#running(state.files, state.progress) : this.#invitation()}
-    ${outcomeOf(state)}`;
+    ${state.stage === "choosing" ? this.#choice(state) : outcomeOf(state)}`;
+  }
+
+  #choice({ sources, users }: Extract<ImportState, { stage: "choosing" }>) {
+    const start = (event: Event) => {
+      event.preventDefault();
+      void this.session.importing.start(sources, this.querySelector("select")?.value);
+    };
+    return note(
+      "warning",
+      html`<strong>This export holds ${count(users.length, "user")}.</strong> Their memories are
+        kept apart, so nothing has been imported yet.
+        <form class="buttons" @submit=${start}>
+          <select aria-label="Whose memories to import" required>
+            <option value="">Choose whose to import</option>
+            ${users.map(({ id, name }) => html`<option value=${id}>${name ? `${name} (${id})` : id}</option>`)}
+          </select>
+          <button class="button primary">Import</button>
+        </form>`,
+    );
   }
 
   #invitation() {
@@ -75,7 +94,10 @@ class Import extends View {
     return html`<div class="dropzone">
       <span class="emblem">${icon("upload")}</span>
       <h3>Drop files here to import</h3>
-      <p class="hint">A Claude data export, or an export from here. Only what is new is added.</p>
+      <p class="hint">
+        An export from Claude, ChatGPT, mem0 or here, an MCP memory file, or a text file with a fact
+        on each line. Only what is new is added.
+      </p>
       <button class="button primary" @click=${() => this.querySelector("input")?.click()}>
         Choose files
       </button>
