@@ -11,7 +11,7 @@ import {
 } from "./backups.ts";
 import type { Forgotten } from "./domain/commands/forget.ts";
 import { rethrow } from "./domain/errors.ts";
-import { holdsRecords, PACKAGE_KEY, type ScopeKeys, STREAM_ID } from "./domain/keys.ts";
+import { holdsAll, holdsRecords, PACKAGE_KEY, type ScopeKeys, STREAM_ID } from "./domain/keys.ts";
 import type { ByteSource } from "./domain/ports/archive.ts";
 import type { SqlRow, SqlValue } from "./domain/ports/recent.ts";
 import { checked, INPUTS, Keys } from "./inputs.ts";
@@ -82,7 +82,7 @@ export class Annals implements AsyncDisposable {
       total.messages += messages;
     }
     // An earlier call may have erased their keys, and then failed.
-    await this.#runtime.scrubForgottenScopes().catch(rethrow);
+    await this.#runtime.scrubForgottenScopes(wanted).catch(rethrow);
     return total;
   }
 
@@ -186,7 +186,7 @@ export class Annals implements AsyncDisposable {
     let last = "";
     for await (const stream of pagesOfStreams((page) => log.streams(page), cursor)) {
       const keys = isWanted(stream) && (await new ScopeReader(log, stream, 0).keys());
-      if (!keys || Object.entries(match).some(([name, value]) => keys[name] !== value)) continue;
+      if (!keys || !holdsAll(keys, match)) continue;
       if (items.length === limit) return { items, cursor: last };
       items.push(keys);
       last = stream;

@@ -43,21 +43,24 @@ export async function awaitOutcome(
 ): Promise<Outcome> {
   const { runtime } = access.host;
   const read = async () => {
-    const { unfinished, ...outcome } = await (
-      await benchOf(access).view()
-    ).ask((ledger) => outcomeOf(ledger, access.now, ids, conversation));
+    const view = await benchOf(access).view();
+    const { unfinished, ...outcome } = await view.ask((ledger) =>
+      outcomeOf(ledger, access.now, ids, conversation),
+    );
     const kinds = jobsOf(runtime.services);
     return {
+      view,
       outcome,
       unfinished: unfinished.filter(
         ({ job, failures }) => kinds.includes(job.kind) || failures.length > 0,
       ),
     };
   };
-  const haveEnded = async () =>
-    (await read()).unfinished.every(
-      ({ job, failures }) => !runtime.learner(access.stream).willRun(job, failures.length),
-    );
+  const haveEnded = async () => {
+    const { view, unfinished } = await read();
+    const learner = runtime.learner(access.stream);
+    return view.ask((ledger) => !unfinished.some(({ job }) => learner.willRun(ledger, job)));
+  };
 
   await runtime.work(access.stream, haveEnded).catch(rethrow);
   const { outcome, unfinished } = await read().catch(rethrow);

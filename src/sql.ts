@@ -1,5 +1,5 @@
 import type { Services } from "./actors/services.ts";
-import { sweep } from "./actors/upkeep.ts";
+import { unsettledStreams } from "./actors/upkeep.ts";
 import { AnnalsError } from "./domain/errors.ts";
 import { holdsRecords } from "./domain/keys.ts";
 import type { SqlRow, SqlValue } from "./domain/ports/recent.ts";
@@ -15,10 +15,9 @@ export async function runSql(
   const { store, recent, breathe } = services;
   if (recent) return recent.sql(query, parameters);
   if (!store.sql) throw new AnnalsError("unsupported", "This store has no SQL tables.");
-  await sweep(services, async (stream) => {
-    if (holdsRecords(stream)) return (await loadRecords(store, stream)).finish();
-    const tables = new Tables(store, stream);
-    while (!(await tables.step())) await breathe();
-  });
+  for await (const stream of unsettledStreams(services)) {
+    if (holdsRecords(stream)) await (await loadRecords(store, stream)).finish();
+    else for (const tables = new Tables(store, stream); !(await tables.step());) await breathe();
+  }
   return store.sql(query, parameters);
 }

@@ -7,9 +7,12 @@ import {
   setup,
 } from "xstate";
 import { type AnnalsError, closed, toAnnalsError } from "../domain/errors.ts";
+import { RECORDS_PREFIX } from "../domain/keys.ts";
+import type { Timers } from "./runtime.ts";
 import { type ScopeActor, scopeMachine } from "./scope.ts";
 import { isOnDuty, type Services } from "./services.ts";
-import { isCaughtUp, isResting, takeUpWork, writesEnded } from "./upkeep.ts";
+import { Sweeper } from "./sweeper.ts";
+import { isCaughtUp, isResting, writesEnded } from "./upkeep.ts";
 
 /** Beyond this, the scope that was loaded first makes way. Its unfinished work stays due. */
 const MAX_LOADED_SCOPES = 128;
@@ -26,6 +29,7 @@ export interface Resources {
 
 interface Input {
   readonly acquire: () => Promise<Resources>;
+  readonly timers: Timers;
 }
 
 interface Context extends Input {
@@ -34,12 +38,17 @@ interface Context extends Input {
   readonly failure: AnnalsError | undefined;
   /** Since the last sweep began, a scope was unloaded with work undone. */
   readonly hasWorkLeft: boolean;
+  readonly sweeper: Sweeper | undefined;
+  /** It sweeps the scopes of records, even if it sweeps no others. */
+  readonly sweepsRecords: boolean;
 }
 
 type EngineEvent =
   | { type: "scope.needed"; stream: string }
   | { type: "scope.unused"; stream: string }
   | { type: "scope.replaced"; stream: string }
+  | { type: "scope.stale"; stream: string }
+  | { type: "sweepRecords" }
   | { type: "work.left" }
   | { type: "lead.lost" }
   | { type: "close" };
@@ -56,8 +65,8 @@ export const engineMachine = setup({
     scope: scopeMachine,
     acquire: fromPromise<Resources, Context>(({ input }) => input.acquire()),
     migrate: fromPromise<void, Context>(({ input }) => servicesOf(input).store.migrate()),
-    sweep: fromPromise<void, { services: Services; engine: Supervisor }>(({ input, signal }) =>
-      takeUpWork(input.services, (stream) => scopeIn(input.engine, stream), signal),
+    sweep: fromPromise<void, Context>(({ input, signal }) =>
+      input.sweeper!.sweep(servicesOf(input).sweeps ? undefined : RECORDS_PREFIX, signal),
     ),
     watchTabs: fromCallback<EngineEvent, { services: Services; engine: Supervisor }>(({ input }) =>
       watchTabs(input.services, input.engine),
@@ -102,6 +111,8 @@ export const engineMachine = setup({
     scopes: new Map(),
     failure: undefined,
     hasWorkLeft: false,
+    sweeper: undefined,
+    sweepsRecords: false,
   }),
   initial: "opening",
   states: {
@@ -125,6 +136,7 @@ export const engineMachine = setup({
       },
     },
     ready: {
+      entry: assign({ sweeper: ({ context, self }) => sweeperFor(context, self) }),
       invoke: {
         src: "watchTabs",
         input: ({ context, self }) => ({ services: servicesOf(context), engine: self }),
@@ -155,6 +167,13 @@ export const engineMachine = setup({
           actions: { type: "unload", params: ({ event }) => [event.stream] },
         },
         "scope.replaced": { actions: { type: "unload", params: ({ event }) => [event.stream] } },
+        "scope.stale": {
+          actions: [
+            { type: "unload", params: ({ event }) => [event.stream] },
+            { type: "load", params: ({ event }) => event.stream },
+          ],
+        },
+        sweepRecords: { target: ".waiting", actions: assign({ sweepsRecords: true }) },
         close: "closing",
       },
       initial: "waiting",
@@ -163,7 +182,9 @@ export const engineMachine = setup({
           after: {
             [SWEEP_DELAY_MS]: [
               {
-                guard: ({ context }) => servicesOf(context).sweeps && isOnDuty(servicesOf(context)),
+                guard: ({ context }) =>
+                  (servicesOf(context).sweeps || context.sweepsRecords) &&
+                  isOnDuty(servicesOf(context)),
                 target: "sweeping",
               },
               { target: "following" },
@@ -175,7 +196,7 @@ export const engineMachine = setup({
           entry: assign({ hasWorkLeft: false }),
           invoke: {
             src: "sweep",
-            input: ({ context, self }) => ({ services: servicesOf(context), engine: self }),
+            input: ({ context }) => context,
             onDone: "swept",
             // What could not be listed stays due, and idle() reports the fault.
             onError: "swept",
@@ -234,6 +255,14 @@ export function scopeIn(engine: Supervisor, stream: string): ScopeActor {
   const scope = engine.getSnapshot().context.scopes.get(stream);
   if (!scope) throw closed();
   return scope;
+}
+
+function sweeperFor(context: Context, engine: Supervisor): Sweeper {
+  return new Sweeper(servicesOf(context), context.timers, {
+    isLoaded: (stream) => engine.getSnapshot().context.scopes.has(stream),
+    load: (stream) => scopeIn(engine, stream),
+    unload: (stream) => engine.send({ type: "scope.unused", stream }),
+  });
 }
 
 /** The leader takes up what any tab writes, and what the leader before it left undone. */

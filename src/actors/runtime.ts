@@ -6,11 +6,13 @@ import type { Clock } from "../domain/ports/clock.ts";
 import type { ScopeProjections } from "../projections/scope-projections.ts";
 import { type EngineActor, engineMachine, type Resources, scopeIn } from "./engine.ts";
 import type { Learner } from "./learning/learner.ts";
+import { discardStaged } from "./merging/discard-staged.ts";
 import type { ScopeActor } from "./scope.ts";
 import { isOnDuty, type Services } from "./services.ts";
 import { holding } from "./tabs/holds.ts";
 import type { Command } from "./transaction.ts";
-import { flush, hasStoodDown, nextJobStep, pagesOfStreams, sweep, writesEnded } from "./upkeep.ts";
+import { flush, hasStoodDown, nextJobStep, pagesOfStreams, sweep } from "./upkeep.ts";
+import { unsettledStreams, writesEnded } from "./upkeep.ts";
 
 export type Timers = Required<Pick<Clock, "setTimeout" | "clearTimeout">>;
 
@@ -43,7 +45,10 @@ export class Runtime {
   }
 
   static async start(acquire: () => Promise<Resources>, timers: Timers): Promise<Runtime> {
-    const engine = createActor(engineMachine, { input: { acquire }, clock: timers }).start();
+    const engine = createActor(engineMachine, {
+      input: { acquire, timers },
+      clock: timers,
+    }).start();
     const { context } = await waitFor(
       engine,
       (state) => state.matches("ready") || state.matches("closed"),
@@ -68,6 +73,11 @@ export class Runtime {
   expect(stream: string): void {
     const state = this.#engine.getSnapshot();
     if (state.matches("ready") && this.services.answersEarly) this.#scope(stream);
+  }
+
+  /** For an engine that sweeps nothing else: finishes the scrubs and alarms of packages' scopes. */
+  sweepRecords(): void {
+    this.#engine.send({ type: "sweepRecords" });
   }
 
   submit<Reply>(stream: string, keys: ScopeKeys, command: Command<Reply>, { scrubs = false } = {}) {
@@ -137,13 +147,13 @@ export class Runtime {
   }
 
   /** Clears what no keys can name: scopes forgotten whole and not yet scrubbed, and killed restores. */
-  async scrubForgottenScopes(): Promise<void> {
+  async scrubForgottenScopes(match: ScopeKeys): Promise<void> {
     const { services } = this;
-    await sweep(services, async (stream) => {
+    for await (const stream of unsettledStreams(services)) {
       const head = await services.store.log.head(stream);
       if (head && !head.named) await this.projections(stream).scrubber.finish();
-    });
-    await services.store.log.discard();
+    }
+    await discardStaged(services.store.log, match);
     await services.store.log.purge();
   }
 
@@ -178,11 +188,15 @@ export class Runtime {
   }
 
   async #importing<T>(stream: string, run: () => Promise<T>): Promise<T> {
-    const { imports } = this.services.learning;
+    const { learning, exclusively } = this.services;
+    const { imports } = learning;
     const running = { stream };
     imports.add(running);
     try {
-      return await run();
+      // The lease keeps other nodes' sweeps away. If another import has it, this one goes on without.
+      let result: Promise<T> | undefined;
+      await exclusively?.(stream, "import", () => (result = run()));
+      return await (result ?? run());
     } finally {
       imports.delete(running);
       this.noteRead(stream, true);

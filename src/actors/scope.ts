@@ -31,6 +31,8 @@ export interface Context extends Input {
   readonly group: readonly Request[];
   readonly racesLost: number;
   readonly awaitingScrub: readonly Outcome[];
+  /** What it holds in memory is of a log that has since been replaced. */
+  readonly isStale: boolean;
 }
 
 export type ScopeEvent =
@@ -38,6 +40,7 @@ export type ScopeEvent =
   /** Someone read it, and `isBehind` if they found its indexes to be. */
   | { type: "read"; isBehind: boolean }
   | { type: "projector.caughtUp" }
+  | { type: "log.replaced" }
   | { type: "lead.lost" }
   | { type: "warmUp" };
 
@@ -88,7 +91,8 @@ export const scopeMachine = setup({
     );
     const declare: Declare = (sending) => submit(recordSending(sending));
     const projections = new ScopeProjections(input.stream, { ...input.services, declare });
-    const learner = new Learner(new Workbench(input.services, input.stream, projections, submit));
+    const bench = new Workbench(input.services, input.stream, projections, submit);
+    const learner = new Learner(bench, () => self.send({ type: "log.replaced" }));
     const projectors = [...(holdsRecords(input.stream) ? [] : [learner]), ...projections.all].map(
       (projection) =>
         spawn("projector", {
@@ -109,11 +113,13 @@ export const scopeMachine = setup({
       group: [],
       racesLost: 0,
       awaitingScrub: [],
+      isStale: false,
     };
   },
   on: {
     command: { actions: "enqueue" },
     "projector.caughtUp": { actions: "settle" },
+    "log.replaced": { actions: assign({ isStale: true }) },
     "lead.lost": { actions: { type: "tellProjectors", params: "standDown" } },
     warmUp: { actions: ({ context }) => context.projections.warmUp() },
   },
@@ -124,14 +130,23 @@ export const scopeMachine = setup({
   initial: "idle",
   states: {
     idle: {
-      always: {
-        guard: ({ context }) => context.queue.length > 0,
-        target: "committing",
-        actions: assign({
-          group: ({ context }) => context.queue.splice(0, MAX_GROUP),
-          racesLost: 0,
-        }),
-      },
+      always: [
+        {
+          guard: ({ context }) => context.queue.length > 0,
+          target: "committing",
+          actions: assign({
+            group: ({ context }) => context.queue.splice(0, MAX_GROUP),
+            racesLost: 0,
+          }),
+        },
+        {
+          guard: ({ context }) => context.isStale,
+          actions: [
+            assign({ isStale: false }),
+            sendParent(({ context }) => ({ type: "scope.stale", stream: context.stream })),
+          ],
+        },
+      ],
       after: {
         [UNLOAD_DELAY_MS]: {
           target: "idle",

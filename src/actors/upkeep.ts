@@ -36,6 +36,17 @@ const isAnyIn = (scope: ScopeActor, state: "standingBy" | "backingOff"): boolean
     .getSnapshot()
     .context.projectors.some((projector) => projector.getSnapshot().matches(state));
 
+export const isBackingOff = (scope: ScopeActor): boolean => isAnyIn(scope, "backingOff");
+
+const positionsOf = (scope: ScopeActor): number[] =>
+  scope.getSnapshot().context.projectors.map((each) => each.getSnapshot().context.caughtUpTo);
+
+export const reachedBy = (scope: ScopeActor): number => Math.max(...positionsOf(scope));
+
+/** Unlike one that has only caught up, it has no job waiting for another try. */
+export const isFinished = (scope: ScopeActor): boolean =>
+  isCaughtUp(scope) && new Set(positionsOf(scope)).size === 1;
+
 export const hasStoodDown = (scope: ScopeActor): boolean => isAnyIn(scope, "standingBy");
 
 /** Resolves once each of the scope's projections has caught up, or has tried to and failed. */
@@ -94,20 +105,8 @@ export async function sweep(
     await visit(stream);
 }
 
-/** Takes up the work that an earlier run left, or on a shared store, that no other node is seeing to. */
-export async function takeUpWork(
-  services: Services,
-  load: (stream: string) => ScopeActor,
-  signal: AbortSignal,
-): Promise<void> {
-  const { log, leases } = services.store;
-  const workers = workersOf(services);
-  const list = (page: StreamPage) =>
-    leases?.unattended(workers, services.learning.limits.leaseMs, page) ?? log.due(workers, page);
-  for await (const stream of pagesOfStreams(list)) {
-    if (signal.aborted) return;
-    const scope = load(stream);
-    // One that is failing has its own timer, which sweeps must not hurry.
-    if (!isAnyIn(scope, "backingOff")) await flush(scope);
-  }
+/** The streams whose tables or scrubs may be behind. Every engine does those, whatever else it does. */
+export function unsettledStreams(services: Services): AsyncGenerator<string> {
+  const { log } = services.store;
+  return pagesOfStreams((page) => log.unsettled?.(page) ?? log.due(workersOf(services), page));
 }

@@ -6,10 +6,10 @@ import { Annals } from "../annals.ts";
 import { messageOf } from "../domain/errors.ts";
 import type { MemoryRuntime } from "../domain/ports/memory-runtime.ts";
 import type { Blueprint } from "../domain/records/blueprint.ts";
-import { openAnnals } from "../index.ts";
 import { embeddingsFor } from "./embeddings.ts";
 import { once, workspaceClosed } from "./lifetime.ts";
 import type { WorkspaceOptions } from "./options.ts";
+import { openForRecords } from "./records-engine.ts";
 import type { Registry } from "./registry.ts";
 
 export interface LocalRuntime {
@@ -28,7 +28,7 @@ export class Local {
     const { store = layout.stateDir, clock, limits } = options;
     this.#layout = layout;
     this.#registry = registry;
-    this.#open = once(() => openAnnals({ store, embedder: false, clock, limits }));
+    this.#open = once(() => openForRecords({ store, clock, limits }));
   }
 
   async annals(): Promise<Annals> {

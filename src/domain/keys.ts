@@ -23,10 +23,16 @@ export const STREAM_ID = new RegExp(`^${STREAM_PATTERN}$`);
 
 export function streamOf(scope: ScopeKeys): string {
   const hash = keyOf("stream", scope);
-  return Object.hasOwn(scope, PACKAGE_KEY) ? `r${hash.slice(1)}` : hash;
+  return Object.hasOwn(scope, PACKAGE_KEY) ? RECORDS_PREFIX + hash.slice(1) : hash;
 }
 
-export const holdsRecords = (stream: string): boolean => stream.startsWith("r");
+/** Streams of records follow this in order, and all others come before it. */
+export const RECORDS_PREFIX = "r";
+
+export const holdsRecords = (stream: string): boolean => stream.startsWith(RECORDS_PREFIX);
+
+export const holdsAll = (keys: ScopeKeys, match: ScopeKeys): boolean =>
+  Object.entries(match).every(([name, value]) => keys[name] === value);
 
 export const conversationKey = (conversation: string): string =>
   keyOf("conversation", conversation);

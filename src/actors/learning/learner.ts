@@ -1,8 +1,9 @@
 import { subjectsOf } from "../../domain/erasure.ts";
 import { type Event, is } from "../../domain/events.ts";
 import type { Head } from "../../domain/head.ts";
-import { failuresOf, isUnfinished, type Job, jobFor } from "../../domain/learning/jobs.ts";
+import { isUnfinished, type Job, jobFor } from "../../domain/learning/jobs.ts";
 import { conversationsTouched, roomToGrow } from "../../domain/learning/summary.ts";
+import type { Ledger } from "../../domain/ledger.ts";
 import type { Summariser } from "../../domain/ports/learning.ts";
 import { typeTag } from "../../domain/tags.ts";
 import { Checkpoint, type Projection, type ProjectionId } from "../../projections/checkpoint.ts";
@@ -18,8 +19,6 @@ import { shortlist } from "./shortlist.ts";
 import { dueSummary, summarise } from "./summarise.ts";
 import type { Workbench } from "./workbench.ts";
 
-/** A failed job is tried again by each new engine, until it has failed this often. */
-const MAX_RECORDED_FAILURES = 3;
 /** In a long backlog, the profile is refreshed whenever this many jobs have been run. */
 const JOBS_PER_PASS = 200;
 /** Time alone can make the profile due, so it is looked at this often while the scope is in use. */
@@ -39,8 +38,12 @@ export class Learner implements Projection {
   readonly #inTurn = inTurn();
   /** Jobs have been looked for up to here. */
   #scanned: number | undefined;
-  /** Jobs that failed and that a later engine will try again, by key, with their event's `seq`. */
-  readonly #owed = new Map<string, number>();
+  /** The head at the last look. All that is held in memory goes by positions in that log. */
+  #seen: Head | undefined;
+  #isStale = false;
+  readonly #onStale: () => void;
+  /** Jobs that failed and will be tried again, by key, with their event's `seq`. */
+  readonly #owed = new Map<string, { seq: number; nextTry: number }>();
   #jobsSincePass = 0;
   /** The latest event that bears on more than its own conversation. Most turns bring none. */
   #changedAt = 0;
@@ -49,7 +52,9 @@ export class Learner implements Projection {
   #room: { conversation: string; messages: number } | undefined;
   #waiting: (() => void)[] = [];
 
-  constructor(bench: Workbench) {
+  /** It calls `onStale`, and does no more, if another log takes the place of the one that it has read. */
+  constructor(bench: Workbench, onStale: () => void) {
+    this.#onStale = onStale;
     this.bench = bench;
     this.name = JOBS_PREFIX + jobsOf(bench.services).join("+");
     this.#id = { store: bench.services.store, stream: bench.stream, name: this.name, version: 1 };
@@ -74,9 +79,8 @@ export class Learner implements Projection {
   }
 
   /** Whether an engine that is set up like this one would run the job by itself. */
-  willRun(job: Job, failures: number): boolean {
-    const isOn = jobsOf(this.bench.services).includes(job.kind);
-    return isOn && failures < MAX_RECORDED_FAILURES && !this.bench.hasFailedHere(job);
+  willRun(ledger: Ledger, job: Job): boolean {
+    return jobsOf(this.bench.services).includes(job.kind) && this.bench.mayRun(ledger, job);
   }
 
   /** Puts the job of a message or a memory back in line, however often it has failed. */
@@ -88,9 +92,10 @@ export class Learner implements Projection {
 
   async #step(signal: AbortSignal): Promise<Head | undefined> {
     const { summariser, batchSize, imports } = this.bench.services.learning;
-    if (jobsOf(this.bench.services).length === 0) return (await this.bench.view()).head;
-    const head = await this.#scan();
-    if (!head) return undefined;
+    const hasJobs = jobsOf(this.bench.services).length > 0;
+    const head = hasJobs ? await this.#scan() : (await this.#inTurn(() => this.#view())).head;
+    if (head && this.#isStale) return { ...head, seq: 0 };
+    if (!head || !hasJobs) return head;
 
     const isImporting = [...imports].some(({ stream }) => stream === this.bench.stream);
     // Caught up with nothing, so that the stream stays due.
@@ -174,14 +179,37 @@ export class Learner implements Projection {
   #scan(): Promise<Head | undefined> {
     return this.#inTurn(async () => {
       const after = (this.#scanned ??= (await Checkpoint.read(this.#id)).parts[0]?.through ?? 0);
-      const view = await this.bench.view();
+      const view = await this.#view();
+      if (this.#isStale) return view.head;
       const events = after < view.head.seq ? await view.page({ after, ...PAGE }) : [];
       this.#changedAt = events.findLast((event) => !isRoutine(event))?.seq ?? this.#changedAt;
-      await this.#findJobs(view, events);
+      await this.#findJobs(view, [...(await this.#dueAgain(view)), ...events]);
       if (this.bench.services.learning.summariser) await this.#findSummaries(view, events);
       this.#scanned = events.at(-1)?.seq ?? view.head.seq;
       return this.#scanned >= view.head.seq ? view.head : undefined;
     });
+  }
+
+  /** A database that fails over can lose its last writes, and give their positions to others. */
+  async #view(): Promise<LogView> {
+    const view = await this.bench.view();
+    const [seen, { head }] = [this.#seen, view];
+    if (seen && seen.seq > 0 && !this.#isStale) {
+      const { store, stream } = this.#id;
+      const [then] =
+        seen.seq === head.seq ? [head] : await store.log.lookUp(stream, { seqs: [seen.seq] });
+      this.#isStale = then?.hash !== seen.hash;
+      if (this.#isStale) this.#onStale();
+    }
+    this.#seen = head;
+    return view;
+  }
+
+  /** The messages and memories whose failed jobs have waited long enough. */
+  #dueAgain(view: LogView): Promise<Event[]> {
+    const now = this.bench.services.clock.now().getTime();
+    const due = [...this.#owed.values()].filter(({ nextTry }) => nextTry <= now);
+    return view.at(due.map(({ seq }) => seq).toSorted((a, b) => a - b));
   }
 
   async #findJobs(view: LogView, events: readonly Event[]): Promise<void> {
@@ -194,15 +222,17 @@ export class Learner implements Projection {
         .flatMap((event) => {
           const job = jobFor(event);
           if (!job || !kinds.includes(job.kind) || !isUnfinished(ledger, event)) return [];
-          return [{ event, job, failures: failuresOf(ledger, job.key).length }];
+          const nextTry = this.bench.nextTry(ledger, job);
+          return [{ event, job, nextTry, isDue: this.willRun(ledger, job) }];
         }),
     );
     for (const event of events) {
       if (is(event, "job.finished") || is(event, "job.failed")) this.#owed.delete(event.key ?? "");
+      else if (this.#owed.size > 0) this.#owed.delete(jobFor(event)?.key ?? "");
     }
-    for (const { event, job, failures } of unfinished) {
-      if (this.willRun(job, failures)) this.#backlog.add(event);
-      else if (failures < MAX_RECORDED_FAILURES) this.#owed.set(job.key, event.seq);
+    for (const { event, job, nextTry, isDue } of unfinished) {
+      if (isDue) this.#backlog.add(event);
+      else if (nextTry !== undefined) this.#owed.set(job.key, { seq: event.seq, nextTry });
     }
   }
 
@@ -225,7 +255,7 @@ export class Learner implements Projection {
     const checkpoint = await Checkpoint.read(this.#id);
     if (checkpoint.head.seq !== head.seq) return undefined;
     const through = [...this.#owed.values()].reduce(
-      (first, seq) => Math.min(first, seq - 1),
+      (first, { seq }) => Math.min(first, seq - 1),
       head.seq,
     );
     if (through >= (checkpoint.parts[0]?.through ?? 0) + CHECKPOINT_EVERY) {

@@ -5,6 +5,7 @@ import type { Event } from "../../domain/events.ts";
 import type { ScopeKeys } from "../../domain/keys.ts";
 import {
   type Call,
+  failuresOf,
   isUnfinished,
   type Job,
   jobFor,
@@ -14,6 +15,7 @@ import { shortReason } from "../../domain/learning/replies.ts";
 import type { Ledger } from "../../domain/ledger.ts";
 import { Memories } from "../../domain/memory.ts";
 import type { Recipient } from "../../domain/ports/learning.ts";
+import { startOf } from "../../domain/time.ts";
 import { ScopeReader } from "../../projections/browse/reader.ts";
 import { LogView } from "../../projections/log-view.ts";
 import type { ScopeProjections } from "../../projections/scope-projections.ts";
@@ -24,6 +26,8 @@ import { type Attempted, attempt } from "./job.ts";
 
 /** After this many jobs fail in a row, the step is down, and the rest are left pending. */
 const MAX_FAILURES_IN_A_ROW = 5;
+/** How long nodes wait after each recorded failure of a job. After one more, only `retry()` runs it. */
+const RETRY_DELAYS_MS = [300_000, 7_200_000];
 
 /** Hands a rule to the scope's writer. */
 export type Submit = <Reply>(
@@ -57,6 +61,8 @@ export class Workbench {
   readonly stream: string;
   readonly projections: ScopeProjections;
   readonly submit: Submit;
+  /** The jobs that `retry()` put back in line, by key. */
+  readonly #askedFor = new Set<string>();
   #failuresInARow = 0;
   #outage: AnnalsError | undefined;
 
@@ -80,8 +86,27 @@ export class Workbench {
   async stillDue(view: LogView, seqs: readonly number[]): Promise<Event[]> {
     const events = await view.at(seqs);
     return view.ask((ledger) =>
-      events.filter((event) => isUnfinished(ledger, event) && !this.hasFailedHere(jobFor(event)!)),
+      events.filter((event) => isUnfinished(ledger, event) && this.mayRun(ledger, jobFor(event)!)),
     );
+  }
+
+  mayRun(ledger: Ledger, job: Job): boolean {
+    if (this.#askedFor.has(job.key)) return true;
+    return (this.nextTry(ledger, job) ?? Infinity) <= this.services.clock.now().getTime();
+  }
+
+  /**
+   * When this engine may run the job: never, if that is left to a later one, and undefined if its tries
+   * are spent. A device tries once each time it opens. Nodes seldom open, and are many, so they go by time.
+   */
+  nextTry(ledger: Ledger, job: Job): number | undefined {
+    const failures = failuresOf(ledger, job.key);
+    const last = failures.at(-1);
+    if (!last) return -Infinity;
+    const delayMs = RETRY_DELAYS_MS[failures.length - 1];
+    if (delayMs === undefined) return undefined;
+    if (this.services.store.leases) return startOf(last.at) + delayMs;
+    return this.hasFailedHere(job) ? Infinity : -Infinity;
   }
 
   /**
@@ -129,6 +154,7 @@ export class Workbench {
 
   async fail(call: Call, reason: string): Promise<void> {
     if (!(await this.submit(recordFailure(call, reason)))) return;
+    this.#askedFor.delete(call.job.key);
     this.services.learning.failedJobs.add(`${this.stream}/${call.job.key}`);
     if (++this.#failuresInARow < MAX_FAILURES_IN_A_ROW) return;
     // Without the reason, which may quote what is forgotten later.
@@ -147,12 +173,12 @@ export class Workbench {
     if (outage) throw outage;
   }
 
-  /** A job that failed waits for `retry()`, or for the next engine. */
   hasFailedHere(job: Job): boolean {
     return this.services.learning.failedJobs.has(`${this.stream}/${job.key}`);
   }
 
   forgetFailure(key: string): void {
+    this.#askedFor.add(key);
     this.services.learning.failedJobs.delete(`${this.stream}/${key}`);
     this.#failuresInARow = 0;
   }

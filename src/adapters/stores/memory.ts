@@ -95,6 +95,8 @@ function logOver(streams: Map<string, Stream>): EventLog {
       return true;
     },
 
+    staged: async () => [...streams.keys()].filter(isStaging),
+
     async discard(stream) {
       const isMeant = (id: string) =>
         stream === undefined ? isStaging(id) : id.startsWith(stagingStream(stream, ""));

@@ -16,8 +16,11 @@ export interface Leases {
   take(lease: Lease, durationMs: number): Promise<boolean>;
   /** Does nothing if another holder has it by now. */
   release(lease: Lease): Promise<void>;
-  /** As `EventLog.due`, without the streams that are leased or were appended to within `quietMs`. */
-  unattended(workers: string, quietMs: number, page: StreamPage): Promise<string[]>;
+  /**
+   * As `EventLog.due`, without the streams that are leased, or that became due within `graceMs` and
+   * no workers have settled. An append to a stream that is due already does not start that again.
+   */
+  unattended(workers: string, graceMs: number, page: StreamPage): Promise<string[]>;
 }
 
 /** Runs `run` under the lease. If another node has that, it pauses and resolves to false. */

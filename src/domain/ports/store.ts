@@ -69,6 +69,9 @@ export interface EventLog {
    */
   graft(graft: Graft): Promise<boolean>;
 
+  /** The ids of all staging streams. */
+  staged(): Promise<string[]>;
+
   /** Removes the staging streams of one stream, or of all, as thoroughly as an erasure would. */
   discard(stream?: string): Promise<void>;
 
@@ -77,6 +80,9 @@ export interface EventLog {
 
   /** The streams that these `workers` have not settled since their last append, in order. */
   due(workers: string, page: StreamPage): Promise<string[]>;
+
+  /** In a store that unlike engines share: the streams that are due for all workers, in order. */
+  unsettled?(page: StreamPage): Promise<string[]>;
 
   /** Notes that `workers` have nothing left to do, unless the stream has moved past `seq`. */
   settle(stream: string, seq: number, workers: string): Promise<void>;
@@ -89,6 +95,9 @@ export type LogReader = Pick<EventLog, "head" | "read" | "lookUp">;
 
 /** A staging stream is written and read like any other, and is never listed, due or watched. */
 export const stagingStream = (stream: string, token: string): string => `~${stream}/${token}`;
+
+/** The stream that a staging stream is for. */
+export const stagedStream = (staging: string): string => staging.slice(1, staging.indexOf("/"));
 
 export const isStaging = (stream: string): boolean => stream.startsWith("~");
 

@@ -1,11 +1,12 @@
 import { BuiltInMemory } from "../../actors/records/built-in.ts";
 import { semanticOver } from "../../actors/records/semantic.ts";
 import { loadBlueprint } from "../../adapters/agentpm/blueprints/index.ts";
+import { openForRecords } from "../../agentpm/records-engine.ts";
 import { Annals } from "../../annals.ts";
 import { AnnalsError, messageOf } from "../../domain/errors.ts";
 import type { BoundSpace, MemoryRuntime } from "../../domain/ports/memory-runtime.ts";
 import { type Blueprint, spaceOf } from "../../domain/records/blueprint.ts";
-import { openAnnals, type Store } from "../../index.ts";
+import type { Store } from "../../index.ts";
 import type { OnDeviceEmbeddings } from "./on-device.ts";
 
 export interface OwnMemoryOptions {
@@ -30,9 +31,7 @@ export function ownMemory(options: OwnMemoryOptions): MemoryRuntime & { close():
   return {
     async initialize(spaces) {
       const loading = embeddingSpaceFor(spaces);
-      // Personal memory's background work is left to the programs that wrote it.
-      const idle = { embedder: false, extractor: false, judge: false, summariser: false } as const;
-      annals ??= await openAnnals({ store, ...idle });
+      annals ??= await openForRecords({ store });
       const { runtime, limits } = Annals.hostOf(annals);
       const space = await loading;
       const semantic = space

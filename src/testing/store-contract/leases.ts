@@ -42,6 +42,23 @@ export const LEASE_CHECKS: Record<string, Check> = {
     same(await leases.unattended("w", 0, ALL), [A, C], "once it is released");
   },
 
+  async "counts a stream's wait from when it became due, if it has leases"({ log, leases }) {
+    if (!leases) return;
+    const GRACE_MS = 200;
+    const isListed = async (workers: string, graceMs: number) =>
+      (await leases.unattended(workers, graceMs, ALL)).includes(A);
+    await log.append([sampleAppend(A, 0, 1)]);
+    await eventually(() => isListed("w", GRACE_MS), "the end of its wait");
+    await log.append([sampleAppend(A, 1, 2)]);
+    same(await isListed("w", GRACE_MS), true, "after another append");
+    await log.settle(A, 2, "x");
+    same(await isListed("w", LONG_MS), true, "once other workers are done with it");
+    same(await log.unsettled?.(ALL), log.unsettled && [], "unsettled, once any workers are done");
+    await log.append([sampleAppend(A, 2, 3)]);
+    same(await isListed("w", LONG_MS), false, "when it has just become due again");
+    same(await log.unsettled?.(ALL), log.unsettled && [A], "unsettled, after an append");
+  },
+
   // Nodes sweep again and again, and must not undo each other's word.
   async "keeps a stream settled for each kind of worker, if it has leases"({ log, leases }) {
     if (!leases) return;

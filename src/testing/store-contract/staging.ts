@@ -87,6 +87,7 @@ export const STAGING_CHECKS: Record<string, Check> = {
   async "discards every staging stream of one stream, and nothing else"({ log }) {
     const streams = [STAGING, stagingStream(A, "second"), stagingStream(B, "token"), A];
     for (const stream of streams) await log.append([sampleAppend(stream, 0, 1)]);
+    same((await log.staged()).toSorted(), streams.slice(0, 3).toSorted(), "those listed");
     await log.discard(A);
     await log.discard(C);
     const left = await Promise.all(streams.map(async (id) => (await log.read(id, ALL)).length));

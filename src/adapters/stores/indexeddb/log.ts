@@ -54,6 +54,8 @@ export function indexedDbLog(database: Database, news: News, reserve: Reserve): 
       return isDone;
     },
 
+    staged: () => database.read((records) => stagedFor(records)),
+
     async discard(stream) {
       const staged = await database.read((records) => stagedFor(records, stream));
       if (staged.length > 0) await database.write("strict", (records) => discard(records, stream));

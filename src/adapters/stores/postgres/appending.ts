@@ -65,7 +65,8 @@ export async function write(
       ? `INSERT INTO ${schema}.streams AS s (stream, seq, erasure, head)
          SELECT $1, $3, $4, $5 WHERE ${isKnown} ON CONFLICT (stream) DO UPDATE
          SET (seq, erasure, head, settled_by) = ($3, $4, $5, '{}') WHERE s.seq = $2`
-      : `UPDATE ${schema}.streams SET (seq, erasure, head, settled_by, written_at) = ($3, $4, $5, '{}', now())
+      : `UPDATE ${schema}.streams SET (seq, erasure, head, settled_by) = ($3, $4, $5, '{}'),
+           due_since = CASE WHEN settled_by = '{}' THEN due_since ELSE now() END
          WHERE stream = $1 AND seq = $2 AND ${isKnown}`;
   const [outcome] = await session.query<{ version: number | null; moved: boolean }>(
     `WITH format AS (SELECT format_version AS version FROM ${schema}.meta),

@@ -35,6 +35,14 @@ export function due(
   );
 }
 
+export const unsettled = (database: Database, { after = "", limit }: StreamPage) =>
+  database.column<string>(
+    `SELECT stream AS value FROM ${database.schema}.streams
+     WHERE settled_by = '{}' AND stream > $1 AND stream < '~' ORDER BY stream LIMIT $2`,
+    after,
+    integer(limit),
+  );
+
 export async function settle(database: Database, stream: string, seq: number, workers: string) {
   await database.all(
     `UPDATE ${database.schema}.streams
@@ -67,11 +75,11 @@ export function postgresLeases(database: Database): Leases {
       await database.all(`DELETE FROM ${leases} WHERE ${held}`, stream, work, holder);
     },
 
-    unattended: (workers, quietMs, page) =>
+    unattended: (workers, graceMs, page) =>
       due(database, workers, page, [
-        `written_at <= now() - ${milliseconds("$4")}
+        `(settled_by <> '{}' OR due_since <= now() - ${milliseconds("$4")})
          AND NOT EXISTS (SELECT FROM ${leases} WHERE stream = s.stream AND ends_at > now())`,
-        quietMs,
+        graceMs,
       ]),
   };
 }

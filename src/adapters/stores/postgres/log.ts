@@ -3,9 +3,9 @@ import type { Head } from "../../../domain/head.ts";
 import type { EventLog, ReadRange } from "../../../domain/ports/store.ts";
 import { append } from "./appending.ts";
 import { type Database, integer } from "./database.ts";
-import { due, settle } from "./due.ts";
+import { due, settle, unsettled } from "./due.ts";
 import type { News } from "./news.ts";
-import { discard, graft } from "./staging.ts";
+import { discard, graft, stagedFor } from "./staging.ts";
 
 const EVENT = "seq, hash, envelope, body";
 
@@ -52,6 +52,7 @@ export function postgresLog(database: Database, news: News, purge: () => Promise
       return true;
     },
 
+    staged: () => stagedFor(database),
     discard: (stream) => discard(database, stream),
 
     streams: ({ after = "", limit }) =>
@@ -63,6 +64,7 @@ export function postgresLog(database: Database, news: News, purge: () => Promise
       ),
 
     due: (workers, page) => due(database, workers, page),
+    unsettled: (page) => unsettled(database, page),
     settle: (stream, seq, workers) => settle(database, stream, seq, workers),
     watch: (listener) => news.watch(listener),
   };

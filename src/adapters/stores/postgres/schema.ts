@@ -21,7 +21,7 @@ export const ROW_TABLES = {
 
 export const LOG_TABLES = {
   streams: `seq int NOT NULL, erasure int NOT NULL, head text NOT NULL,
-    settled_by text[] NOT NULL DEFAULT '{}', written_at timestamptz NOT NULL DEFAULT now(),
+    settled_by text[] NOT NULL DEFAULT '{}', due_since timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (stream)`,
   events:
     "seq int, hash text NOT NULL, envelope text NOT NULL, body text, PRIMARY KEY (stream, seq)",

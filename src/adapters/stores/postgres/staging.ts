@@ -31,13 +31,15 @@ export function graft(database: Database, change: Graft): Promise<boolean> {
   );
 }
 
-export async function discard(database: Database, stream: string | undefined): Promise<void> {
-  const prefix = stream === undefined ? "~" : stagingStream(stream, "");
-  const staged = await database.column<string>(
+/** The staging streams of one stream, or of all. */
+export const stagedFor = (database: Database, stream?: string): Promise<string[]> =>
+  database.column<string>(
     `SELECT stream AS value FROM ${database.schema}.streams WHERE stream >= $1 AND stream < $1 || chr(127)`,
-    prefix,
+    stream === undefined ? "~" : stagingStream(stream, ""),
   );
-  for (const staging of staged) {
+
+export async function discard(database: Database, stream: string | undefined): Promise<void> {
+  for (const staging of await stagedFor(database, stream)) {
     await database.transact(async (session) => {
       await lock(database, session, staging);
       await remove(database, session, staging);

@@ -20,7 +20,9 @@ local function move_head(stream, after, head)
     plan('HSET', key('stream', stream), unpack(fields))
     return plan('ZADD', key('staging'), '0', stream)
   end
-  regroup(stream, 'none', 'written_at', tostring(now()), unpack(fields))
+  local state = call('HMGET', key('stream', stream), 'group', 'due_since')
+  local due_since = state[1] == 'none' and state[2] or tostring(now())
+  regroup(stream, 'none', 'due_since', due_since, unpack(fields))
   if after == 0 then plan('ZADD', key('streams'), '0', stream) end
   if tonumber(head.seq) > after then tell(stream, tostring(after), head.seq) end
 end

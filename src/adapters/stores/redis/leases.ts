@@ -34,10 +34,10 @@ if holder_of(call('HGET', leases, work)) == holder then plan('HDEL', leases, wor
 );
 
 const UNATTENDED = dueWhere(`${HOLDING}
-local quiet_since = time - take()
+local overdue_since = time - take()
 local function is_wanted(stream)
-  local written_at = call('HGET', key('stream', stream), 'written_at')
-  if (tonumber(written_at) or 0) > quiet_since then return false end
+  local state = call('HMGET', key('stream', stream), 'group', 'due_since')
+  if state[1] == 'none' and (tonumber(state[2]) or 0) > overdue_since then return false end
   for _, lease in ipairs(call('HVALS', key('leases', stream))) do
     if holder_of(lease) then return false end
   end
@@ -52,5 +52,5 @@ export const redisLeases = (keyspace: Keyspace): Leases => ({
     await keyspace.run(RELEASE, [stream, work, holder]);
   },
 
-  unattended: (workers, quietMs, page) => due(keyspace, workers, page, [UNATTENDED, quietMs]),
+  unattended: (workers, graceMs, page) => due(keyspace, workers, page, [UNATTENDED, graceMs]),
 });

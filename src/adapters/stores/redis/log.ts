@@ -16,6 +16,10 @@ const ERASED_AFTER = reading(
 const STREAMS = reading(
   "return call('ZRANGEBYLEX', key('streams'), '(' .. take(), '+', 'LIMIT', '0', take())",
 );
+const UNSETTLED = reading(
+  "return call('ZRANGEBYLEX', key('settled', 'none'), '(' .. take(), '+', 'LIMIT', '0', take())",
+);
+const STAGED = reading("return call('ZRANGEBYLEX', key('staging'), '-', '+')");
 
 export const redisLog = (keyspace: Keyspace, news: News): EventLog => ({
   async head(stream) {
@@ -34,9 +38,11 @@ export const redisLog = (keyspace: Keyspace, news: News): EventLog => ({
   purge: async () => undefined,
 
   graft: (change) => graft(keyspace, change),
+  staged: () => keyspace.run(STAGED, []),
   discard: (stream) => discard(keyspace, stream),
   streams: ({ after = "", limit }) => keyspace.run(STREAMS, [after, integer(limit)]),
   due: (workers, page) => due(keyspace, workers, page),
+  unsettled: ({ after = "", limit }) => keyspace.run(UNSETTLED, [after, integer(limit)]),
   settle: (stream, seq, workers) => settle(keyspace, stream, seq, workers),
   watch: (listener) => news.watch(listener),
 });

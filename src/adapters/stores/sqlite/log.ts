@@ -71,6 +71,11 @@ export function sqliteLog(database: Database): EventLog {
     graft: (change) =>
       database.transact(() => supportedVersion(database) > 0 && graft(database, change)),
 
+    staged: () =>
+      database.attempt(() =>
+        database.column<string>("SELECT name FROM annals_streams WHERE name GLOB '~*'"),
+      ),
+
     async discard(stream) {
       const staged = await database.attempt(() => stagedFor(database, stream));
       if (staged.length === 0) return;
