@@ -149,8 +149,10 @@ describe("annals serve", () => {
     onTestFinished(() => echoing.close());
     const { url, stop, post } = await spawned(
       { HOME: home, TMPDIR: home, ANNALS_STORE: join(home, "store"), TSX_DISABLE_CACHE: "1" },
-      ...["--stateless", "--embedder", model, "--model", "openai:scripted"],
-      ...["--model-url", `http://127.0.0.1:${echoing.port}`],
+      "--stateless",
+      `--embedder=${model}`,
+      "--model=openai:scripted",
+      `--model-url=http://127.0.0.1:${echoing.port}`,
     );
 
     const failed = [503, "model_unavailable"];

@@ -138,6 +138,7 @@ describe("limits", () => {
       ["/v1/backup", { options: { passphrase: "p", workFactor: 20 } }],
       ["/v1/restore", formOf({ options: { passphrase: "p" } }, costly)],
       ["/v1/scope/recall", { scope: ANA, query: "tea", options: { limit: 1e9 } }],
+      ["/v1/scopes", { options: { match: { ["k".repeat(5000)]: "v" } } }],
       ["/v1/scope/outcome", { scope: ANA, messageIds: many }],
       ["/v1/scope/observe", { scope: ANA, input: { conversation: "c", messages } }],
     ] as const) {

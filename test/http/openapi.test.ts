@@ -24,7 +24,11 @@ function faultsOf(value: unknown, ...pointer: string[]) {
 const requestFaults = (path: string, fields: object) =>
   faultsOf(
     fields,
-    ...["paths", path, "post", "requestBody", "content"],
+    "paths",
+    path,
+    "post",
+    "requestBody",
+    "content",
     ...(ROUTES.get(path)?.style === "upload"
       ? ["multipart/form-data", "schema", "properties", "request"]
       : ["application/json", "schema"]),

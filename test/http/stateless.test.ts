@@ -37,7 +37,7 @@ describe("a device", () => {
   });
 
   it("sends the current profile with its memories, and never a conversation", async () => {
-    const profile = vi.fn(merging.profile);
+    const profile = vi.fn(merging.profile.bind(merging));
     const { remote } = await helping({ summariser: { ...merging, profile } });
     const { ana } = await device({ judge: false, summariser: remoteSummariser(remote) });
     const ids = [];

@@ -4,14 +4,17 @@ import { Refusal } from "./failures.ts";
 import type { ServerLimits } from "./limits.ts";
 import type { Fields } from "./requests.ts";
 
-/** Each is a number or a list. */
+/** Each is a number, a list or a scope's keys. */
 const CEILINGS = [
   [["options", "limit"], "items"],
   [["options", "sources"], "items"],
   [["options", "entities"], "items"],
   [["input", "messages"], "items"],
   [["messageIds"], "items"],
-  [["scope"], "items"],
+  [["scope"], "keysLength"],
+  [["match"], "keysLength"],
+  [["options", "scope"], "keysLength"],
+  [["options", "match"], "keysLength"],
   [["options", "workFactor"], "workFactor"],
 ] as const;
 
@@ -20,7 +23,12 @@ const AGE_HEADER_BYTES = 4096;
 
 function sizeOf(value: unknown): number {
   if (typeof value === "number") return value;
-  return typeof value === "object" && value !== null ? Object.keys(value).length : 0;
+  if (Array.isArray(value)) return value.length;
+  if (!isPlainObject(value)) return 0;
+  let length = 0;
+  for (const [name, key] of Object.entries(value))
+    length += name.length + (typeof key === "string" ? key.length : 0);
+  return length;
 }
 
 function requireAtMost(field: string, size: number, limit: number): void {

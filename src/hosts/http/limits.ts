@@ -4,12 +4,14 @@ export interface ServerLimits {
   readonly jsonBytes: number;
   /** All files of one request. */
   readonly uploadBytes: number;
-  /** An import, backup, restore, audit or rebuild counts as 100. */
+  /** A call that goes through a whole scope or store counts as 10, and the slowest as 100. */
   readonly requestsPerMinute: number;
   /** Subscriptions and downloads count until they end. */
   readonly openRequests: number;
   /** The largest `limit`, and the longest list of messages, ids, sources or entities. */
   readonly items: number;
+  /** Characters in the names and values of a scope or a match, which each listing goes through. */
+  readonly keysLength: number;
   /** Of a backup that is made or restored. Each step up doubles its time and memory. */
   readonly workFactor: number;
 }
@@ -20,7 +22,6 @@ export const SERVER_LIMITS: ServerLimits = {
   requestsPerMinute: 1200,
   openRequests: 64,
   items: 1000,
+  keysLength: 4096,
   workFactor: 18,
 };
-
-export const SLOW_CALL_COST = 100;

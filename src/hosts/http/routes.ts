@@ -3,7 +3,7 @@ import { isPlainObject } from "../../domain/values.ts";
 import type { Annals, ScopeKeys } from "../../index.ts";
 import { requireAffordableBackup } from "./ceilings.ts";
 import { malformed } from "./failures.ts";
-import { type ServerLimits, SLOW_CALL_COST } from "./limits.ts";
+import type { ServerLimits } from "./limits.ts";
 import { type Call, ENGINE_CALLS, enginePath, SCOPE_CALLS, scopePath } from "./protocol.ts";
 import type { Fields } from "./requests.ts";
 
@@ -27,8 +27,13 @@ const CONFINEMENTS: Record<string, Route["confinedTo"]> = {
   scopes: option("match"),
 } satisfies { [Name in keyof typeof ENGINE_CALLS]?: unknown };
 
-const SLOW_CALLS = new Set(["audit", "backup", "import", "rebuild", "restore"]);
-const costOf = (name: string): number => (SLOW_CALLS.has(name) ? SLOW_CALL_COST : 1);
+const SLOWEST_CALLS = new Set(["audit", "backup", "import", "rebuild", "restore"]);
+const SWEEPING_CALLS = new Set(["diff", "export", "forgetScopes", "log", "replay", "scopes"]);
+
+function costOf(name: string): number {
+  if (SLOWEST_CALLS.has(name)) return 100;
+  return SWEEPING_CALLS.has(name) ? 10 : 1;
+}
 
 /** The arguments go in unchecked, as from any JavaScript caller: each method checks its own. */
 const invoke = (target: object, method: string, values: unknown[]): unknown =>

@@ -18,6 +18,7 @@ const OWNER_LIMITS: ServerLimits = {
   requestsPerMinute: Infinity,
   openRequests: Infinity,
   items: Infinity,
+  keysLength: Infinity,
   workFactor: Infinity,
 };
 

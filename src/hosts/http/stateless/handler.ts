@@ -64,7 +64,9 @@ export function statelessHandler(
     ([name, each]) => [statelessPath(name), each] as const,
   );
   return Object.assign(gate(new Map(byPath), rest), {
-    close: async () => void (await Promise.all([started?.close(), onDevice.close()])),
+    async close() {
+      await Promise.all([started?.close(), onDevice.close()]);
+    },
   });
 }
 
