@@ -13,6 +13,7 @@ import { own, type Registry } from "./registry.ts";
 
 export interface Generation {
   readonly generate?: Generate | undefined;
+  readonly destination?: string | undefined;
   /** Why the config's model gave no `generate`. */
   readonly whyNoGenerator?: string | undefined;
   /** Why the model's provider is not ready, if it is not. This starts its process, if it has one. */
@@ -33,17 +34,22 @@ const VENDORS: Record<string, Vendor> = {
 
 const using = (generate?: Generate): Generation => ({ generate, obstacle: async () => undefined });
 
+const usingModel = (model: Model): Generation => ({
+  ...using(modelGenerator(model)),
+  destination: model.destination,
+});
+
 export function generationOf(
   { generate, model }: WorkspaceOptions,
   { model: configured, file }: Config,
   registry: Registry,
 ): Generation {
   if (generate) return using(generate);
-  if (model) return using(modelGenerator(model));
+  if (model) return usingModel(model);
   if (model === false || !configured) return using();
   if (registry.has("models", configured.provider)) return registered(configured, registry);
   try {
-    return using(modelGenerator(vendorModel(configured)));
+    return usingModel(vendorModel(configured));
   } catch (error) {
     return {
       ...using(),

@@ -4,6 +4,7 @@ import type { ScopeKeys } from "../domain/keys.ts";
 import { DEFAULT_LIMITS, type Limits } from "../domain/limits.ts";
 import type { Clock } from "../domain/ports/clock.ts";
 import { defined } from "../domain/values.ts";
+import { declaringTo } from "./egress.ts";
 import { type Generation, generationOf } from "./generation.ts";
 import { KnowledgePackages } from "./knowledge-packages.ts";
 import { workspaceClosed } from "./lifetime.ts";
@@ -44,10 +45,12 @@ export class Host {
     this.generation = generationOf(options, layout.config, this.#registry);
     this.local = new Local(layout, this.#registry, options);
     this.knowledge = new KnowledgePackages(layout, this.#registry);
+    const { generate, destination, whyNoGenerator } = this.generation;
     this.memory = new MemoryPackages(layout, this.#registry, this.local, {
       clock: this.clock,
-      generate: this.generation.generate,
-      whyNoGenerator: this.generation.whyNoGenerator,
+      generate,
+      declare: destination === undefined ? undefined : declaringTo(destination, this.local),
+      whyNoGenerator,
       replyMs: this.limits.replyMs,
       signal: this.#closing.signal,
     });

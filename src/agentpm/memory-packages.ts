@@ -28,7 +28,7 @@ export interface Served {
 
 type Operating = Pick<
   LifecycleOptions,
-  "clock" | "generate" | "whyNoGenerator" | "replyMs" | "signal"
+  "clock" | "generate" | "declare" | "whyNoGenerator" | "replyMs" | "signal"
 >;
 
 export class MemoryPackages extends Catalogue<Blueprint> {

@@ -2,11 +2,11 @@
 import { type Decider, nothingToWrite } from "./commands/decision.ts";
 import { hasName } from "./commands/name-scope.ts";
 import { findMessage, revisionsOf } from "./conversation.ts";
-import { type Event, isLive, type Live } from "./events.ts";
+import { type BodyOf, type Event, isLive, type Live } from "./events.ts";
 import { refOf } from "./learning/jobs.ts";
 import { latestRevision, type Ledger } from "./ledger.ts";
 import { Memories } from "./memory.ts";
-import { unique } from "./values.ts";
+import { defined, unique } from "./values.ts";
 
 export type Purpose = "distil" | "judge" | "summarise" | "profile" | "embed" | "query" | "context";
 
@@ -20,11 +20,13 @@ export interface Subjects {
 export interface Egress extends Subjects {
   seq: number;
   at: string;
-  /** `distil`, `judge`, `summarise`, `profile`, `embed`, `query` or `context`. */
+  /** `distil`, `judge`, `summarise`, `profile`, `embed`, `query`, `context` or `operation`. */
   purpose: string;
   destination: string;
   /** How many more were sent, and have been forgotten since. */
   forgotten: number;
+  /** The sources of an AgentPM operation. */
+  records?: BodyOf<"text.sent">["records"];
 }
 
 export interface Sending {
@@ -62,8 +64,18 @@ export const recordSending =
     };
   };
 
+export const recordOperationCall =
+  (destination: string, records: Egress["records"]): Decider<void> =>
+  (_, { newId }) => {
+    const body = { purpose: "operation", destination, sent: [], records };
+    return {
+      events: [{ type: "text.sent", id: newId(), origin: "engine", body }],
+      reply: () => undefined,
+    };
+  };
+
 export function viewEgress(ledger: Ledger, { seq, at, body }: Live<"text.sent">): Egress {
-  const { purpose, destination, sent } = body;
+  const { purpose, destination, sent, records } = body;
   const known = new Memories(ledger, 0);
   const events = sent.flatMap((ref) => eventWith(ledger, ref) ?? []);
   const memories = events
@@ -73,5 +85,5 @@ export function viewEgress(ledger: Ledger, { seq, at, body }: Live<"text.sent">)
     .filter((event) => isLive(event, "message.observed"))
     .map(({ body: { conversation, id } }) => ({ conversation, messageId: id }));
   const forgotten = sent.length - memories.length - messages.length;
-  return { seq, at, purpose, destination, memories, messages, forgotten };
+  return defined({ seq, at, purpose, destination, memories, messages, forgotten, records });
 }

@@ -125,7 +125,12 @@ export const BODIES = {
   "profile.consolidated": null,
   "screen.noted": Struct({ app: Text, title: optional(Text), url: optional(Text), at: Time }),
   /** `sent` is not in the envelope, so that the record outlives what it names. */
-  "text.sent": Struct({ purpose: Text, destination: Text, sent: List(Ref) }),
+  "text.sent": Struct({
+    purpose: Text,
+    destination: Text,
+    sent: List(Ref),
+    records: optional(List(Struct({ package: Text, space: Text, id: Text }))),
+  }),
   "job.finished": null,
   "job.failed": Struct({ by: Text, reason: Text }),
   "subjects.forgotten": null,

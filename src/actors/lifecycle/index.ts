@@ -1,8 +1,8 @@
 import { AnnalsError, closed } from "../../domain/errors.ts";
 import { canonicalJson, type ScopeKeys } from "../../domain/keys.ts";
-import type { Generate } from "../../domain/lifecycle/generate.ts";
+import type { Generate, SourceRecord } from "../../domain/lifecycle/generate.ts";
 import { notCompleted, type OperationResult } from "../../domain/lifecycle/result.ts";
-import { narrowed, whyUnsupported } from "../../domain/lifecycle/target.ts";
+import { type Target, narrowed, whyUnsupported } from "../../domain/lifecycle/target.ts";
 import { isSetOffBy } from "../../domain/lifecycle/triggers.ts";
 import type { WriteRequest, WriteResult } from "../../domain/ports/memory-runtime.ts";
 import {
@@ -20,6 +20,10 @@ export type { OperationResult } from "../../domain/lifecycle/result.ts";
 export interface LifecycleOptions extends Surroundings {
   readonly blueprint: Blueprint;
   readonly generate?: Generate | undefined;
+  /** Puts a call to a remote `generate` on record. If it rejects, the call is not made. */
+  readonly declare?:
+    | ((target: Target, sources: readonly SourceRecord[]) => Promise<void>)
+    | undefined;
   /** Given when a model is configured, but cannot be used. */
   readonly whyNoGenerator?: string | undefined;
   /** How often content that breaks its contract is asked for again. */
@@ -128,8 +132,14 @@ export class Lifecycle {
   }
 
   #runOne(name: string, scopes: ScopeKeys): Promise<OperationResult | undefined> {
-    const { generate, maxRepairs, replyMs, signal } = this.#options;
+    const { generate: undeclared, declare, maxRepairs, replyMs, signal } = this.#options;
     const steps = this.#steps(name, scopes);
+    const generate: Generate | undefined =
+      undeclared &&
+      (async (request) => {
+        if (declare) await declare(steps.target, request.sources);
+        return undeclared(request);
+      });
     return this.#inTurn(steps, () =>
       runOperation({ steps, generate, maxRepairs, replyMs, signal }),
     );

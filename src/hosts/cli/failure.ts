@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from "commander";
-import { withoutPasswords } from "../../adapters/servers/address.ts";
+import { withoutPasswords } from "./terminal/passwords.ts";
 import type { AnnalsError, ErrorCode } from "../../index.ts";
 import type { Line } from "./terminal/lines.ts";
 

@@ -1,17 +1,13 @@
 import { stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import {
-  Address,
-  isFolder,
-  serverKindOf,
-  withoutPasswords,
-} from "../../adapters/servers/address.ts";
+import { Address, isFolder, serverKindOf } from "../../adapters/servers/address.ts";
 import type { ScopeKeys } from "../../index.ts";
 import { defaultStoreFolder } from "../../node-platform.ts";
 import { Failure, misuse } from "./failure.ts";
 import { DEFAULT_SCOPE } from "./flags.ts";
 import type { Io } from "./io.ts";
 import { type Learning, type LearningFlags, learningOf } from "./learning.ts";
+import { withoutPasswords } from "./terminal/passwords.ts";
 
 export interface GlobalFlags extends LearningFlags {
   readonly store?: string;

@@ -4,10 +4,12 @@ import { type PagingFlags, printPage, withPaging } from "../paging.ts";
 import { accent, dim, type Line } from "../terminal/lines.ts";
 import { scopeName, shortId } from "../views/words.ts";
 
-function egressLines({ at, purpose, destination, memories, messages, forgotten }: Egress): Line[] {
+function egressLines(egress: Egress): Line[] {
+  const { at, purpose, destination, memories, messages, records = [], forgotten } = egress;
   const sent = [
     ...memories.map(shortId),
     ...messages.map(({ conversation, messageId }) => `${conversation}/${shortId(messageId)}`),
+    ...records.map(({ space, id }) => `${space}/${id}`),
     ...(forgotten > 0 ? [`${forgotten} since forgotten`] : []),
   ];
   const call = [dim(`${at}  `), accent(purpose.padEnd(11)), destination];
