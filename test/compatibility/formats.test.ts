@@ -57,6 +57,7 @@ async function expectWhole(annals) {
     records: [{ content: { text: "kept" }, ordinal: 0 }],
     operations: [{ operation: "digest", armed: false }],
   });
+  expect((await ana.egress()).items).toMatchObject([{ purpose: "context", forgotten: 0 }]);
   expect((await ana.profile()).text).toContain("My pet is Rex.");
   expect((await ana.conversation("chat")).summary).toContain("My home is Tromsø.");
   expect(new Set((await annals.scopes()).items)).toEqual(new Set([ANA, BO]));

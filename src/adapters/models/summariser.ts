@@ -1,13 +1,13 @@
 import * as Schema from "effect/Schema";
 import type { Model, Summariser } from "../../domain/ports/learning.ts";
 import { ask, question } from "./ask.ts";
-import { shownClaim, shownTurn, identityOf } from "./inputs.ts";
+import { identityOf, shownClaim, shownTurn } from "./inputs.ts";
 
 const { Array: List, Int, String: Text, Struct } = Schema;
 
 const MAX_TURN_LENGTH = 1000;
 
-const PROFILE_TASK = `You write the short profile that an assistant reads before it answers its user. Merge those of "memories" that are about the same thing into single lines. A memory that you leave out keeps a line of its own, so merge only where nothing is lost.
+const PROFILE_TASK = `You write the short profile that an assistant reads before it answers its user. Merge those of "memories" that are about the same thing into single lines. A memory that you leave out keeps a line of its own, so merge only where nothing is lost. "current", if present, holds the lines that are merged already: keep each as it is, unless another memory belongs in it.
 
 Answer {"lines":[…]}. Each line has:
 - cites: the numbers of all the memories that it draws on.
@@ -29,7 +29,9 @@ export function modelSummariser(model: Model): Summariser {
     async profile(claims, options) {
       if (claims.length === 0) return [];
       const memories = claims.map((claim, number) => ({ number, ...shownClaim(claim) }));
-      return (await ask(model, whatToMerge, { memories }, options)).lines;
+      const merged = options.current?.filter(({ cites }) => cites.length > 1) ?? [];
+      const input = { memories, current: merged.length > 0 ? merged : undefined };
+      return (await ask(model, whatToMerge, input, options)).lines;
     },
     async conversation({ title, turns }, options) {
       if (turns.length === 0) return "";
