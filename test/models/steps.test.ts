@@ -134,6 +134,17 @@ it("writes profile lines and summaries", async () => {
   expect(await summariser.conversation({ turns }, options)).toBe("A trip.");
 });
 
+it("shows the lines of the profile that are merged already", async () => {
+  const model = scripted({ lines: [] });
+  const current = [
+    { text: "I ski and sail", cites: [0, 1] },
+    { text: "I row", cites: [2] },
+  ];
+  const claims = ["I ski", "I sail", "I row"].map((text) => claim(text));
+  await modelSummariser(model).profile(claims, { ...options, current });
+  expect(JSON.parse(model.requests[0].prompt).current).toEqual([current[0]]);
+});
+
 it("asks nothing when there is nothing to ask about", async () => {
   const model = scripted("unused");
   await modelJudge(model).judge({ memory: claim("I ski"), candidates: [] }, options);

@@ -114,7 +114,7 @@ describe.each([
 
       const memories = await everything((page) => scope.list({ ...page, status: "all" }));
       const facts = memories.filter(({ sources }) => sources.length > 0).map(({ text }) => text);
-      expect(facts.toSorted()).toEqual([...new Set(kept)].toSorted());
+      expect(new Set(facts)).toEqual(new Set(kept));
       expect(facts).toHaveLength(kept.length);
       distilled.push(...facts);
 

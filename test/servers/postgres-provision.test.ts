@@ -59,9 +59,9 @@ it("prints SQL that sets it up, for a role that can use the store and not alter 
   const role = `${schemaOf(url)} "app"`;
   const quoted = `"${role.replaceAll('"', '""')}"`;
   await inPostgres(url, `CREATE ROLE ${quoted} LOGIN PASSWORD 'p/w#1'`);
-  onTestFinished(
-    async () => void (await inPostgres(url, `DROP OWNED BY ${quoted}; DROP ROLE ${quoted}`)),
-  );
+  onTestFinished(async () => {
+    await inPostgres(url, `DROP OWNED BY ${quoted}; DROP ROLE ${quoted}`);
+  });
   await inPostgres(url, `CREATE SCHEMA ${schemaOf(url)} CREATE TABLE payroll (id int)`);
   await inPostgres(url, await provisionSql(url, { grant: role, partitions: 2 }));
 

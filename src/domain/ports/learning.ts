@@ -127,7 +127,10 @@ export interface Summariser extends Recipient {
   /** In place of `destination`, for one that sends the profile's memories and no conversation. */
   readonly profileDestination?: string | undefined;
   /** A memory that no line cites keeps a line of its own. */
-  profile(memories: readonly Claim[], options: ProfileStepOptions): Promise<readonly ProposedLine[]>;
+  profile(
+    memories: readonly Claim[],
+    options: ProfileStepOptions,
+  ): Promise<readonly ProposedLine[]>;
   /** A few sentences, or "" if there is nothing to say. */
   conversation(conversation: Transcript, options: StepOptions): Promise<string>;
 }

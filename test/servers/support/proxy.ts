@@ -23,7 +23,10 @@ export async function proxyTo(serverUrl: string) {
       if (!isBlackHole) server.write(bytes);
     });
     server.on("data", (bytes) => {
-      if (!isDoomed) return void (isBlackHole || client.write(bytes));
+      if (!isDoomed) {
+        if (!isBlackHole) client.write(bytes);
+        return;
+      }
       repliesLost++;
       cut();
     });

@@ -8,7 +8,7 @@ import { provision } from "../../../src/servers.ts";
 export function withParameters(url, parameters) {
   const changed = new URL(url);
   for (const [name, value] of Object.entries(parameters))
-    changed.searchParams.set(name, `${value}`);
+    changed.searchParams.set(name, String(value));
   return changed.href;
 }
 
@@ -36,9 +36,9 @@ export async function inRedis(url, work) {
 
 export function unprovisionedPostgres() {
   const [server, schema] = [inject("postgres"), newName()];
-  onTestFinished(
-    async () => void (await inPostgres(server, `DROP SCHEMA IF EXISTS ${schema} CASCADE`)),
-  );
+  onTestFinished(async () => {
+    await inPostgres(server, `DROP SCHEMA IF EXISTS ${schema} CASCADE`);
+  });
   return withParameters(server, { schema });
 }
 
