@@ -13,6 +13,8 @@ const HELD = { now: () => new Date(), setTimeout() {}, clearTimeout() {} };
 const MINUTE = 60_000;
 const KEY = { passphrase: "correct horse battery" };
 
+const extractWell = (utterance) => scriptedSteps().extractor.extract(utterance);
+
 /** Writes to each scope, and does none of the work that follows. */
 async function leaveWork(url, count) {
   const { annals } = await open(url, { clock: HELD });
@@ -30,8 +32,8 @@ describe.each([
   ["Redis", newRedis],
 ])("nodes on %s", (_, newUrl) => {
   it("space a failed job's tries by minutes and then hours, whichever of them tries", async () => {
-    const [url, steps, clock] = [await newUrl(), scriptedSteps(), simulatedClock()];
-    const extract = vi.fn(steps.extractor.extract).mockRejectedValue(new Error("503"));
+    const [url, clock] = [await newUrl(), simulatedClock()];
+    const extract = vi.fn(extractWell).mockRejectedValue(new Error("503"));
     const options = { extractor: { id: "flaky", extract }, clock: { ...HELD, now: clock.now } };
     const nodes = await Promise.all(range(3).map(() => open(url, options)));
     const { ana } = nodes[0];
@@ -49,14 +51,14 @@ describe.each([
     expect(await triesAfter(61 * MINUTE)).toBe(3);
     expect(await triesAfter(10_000 * MINUTE)).toBe(3);
 
-    extract.mockImplementation(steps.extractor.extract);
+    extract.mockImplementation(extractWell);
     await ana.retry();
     expect(await listed(ana)).toEqual(["My home is Oslo."]);
   });
 
   it("try a failed job again unasked, and meanwhile take up what is new in its scope", async () => {
-    const [url, steps, clock] = [await newUrl(), scriptedSteps(), simulatedClock()];
-    const extract = vi.fn(steps.extractor.extract);
+    const [url, clock] = [await newUrl(), simulatedClock()];
+    const extract = vi.fn(extractWell);
     for (const attempt of range(3)) extract.mockRejectedValueOnce(new Error(`${attempt}`));
     const store = await serverStore(url);
     const unattended = vi.spyOn(store.leases, "unattended");
