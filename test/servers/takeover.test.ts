@@ -71,8 +71,11 @@ describe.each([
 
     await ana.observe(chat("d", ["My car is red."]));
     await eventually(async () => expect(await listed(ana)).toEqual(["My car is red."]));
-    clock.advance(6 * MINUTE);
-    await eventually(async () => expect(await listed(ana)).toContain("My home is Oslo."));
+    // Time goes on passing, since a visit that is still under way begins its pause when it ends.
+    await eventually(async () => {
+      clock.advance(MINUTE);
+      expect(await listed(ana)).toContain("My home is Oslo.");
+    });
   });
 
   it("take up the other scopes while one hangs", async () => {
@@ -95,8 +98,10 @@ describe.each([
     // Longer than a loaded scope's projector would wait.
     await sweeps(unattended, 25);
     expect(answer).not.toHaveBeenCalled();
-    clock.advance(MINUTE);
-    await eventually(() => expect(embedder.documents).toHaveLength(3));
+    await eventually(() => {
+      clock.advance(MINUTE);
+      expect(embedder.documents).toHaveLength(3);
+    });
   });
 
   it("leave a scope to the node that is importing into it", async () => {
