@@ -9,7 +9,7 @@ it("records which records an operation sent to a remote model", async () => {
   const workspace = await opened(await workspaceWith([ALLOTMENT]), { model });
   const memory = (await workspace.phase()).memory(ALLOTMENT.name);
   const written = [];
-  while (calls === 0 && written.length < 10)
+  while (!written.at(-1)?.operations.length && written.length < 10)
     written.push(await memory.write("visits", { content: { text: "Dug" } }));
 
   const annals = await workspace.annals();

@@ -129,6 +129,26 @@ describe("the record of what left the device", () => {
     expect([await callsOf(ana), (await annals.scopes()).items]).toEqual([[], []]);
   });
 
+  it("does not gain the source of a forgotten memory, or the reply to it, at a rebuild", async () => {
+    const embedder = remoteEmbedder();
+    const { annals, ana } = await open(memoryStore(), { ...scriptedSteps(), embedder });
+    const messages = [
+      { role: "user", content: "My illness is gout." },
+      { role: "assistant", content: "Gout hurts." },
+      { role: "user", content: "Any news?" },
+    ];
+    const { messageIds } = await ana.observe({ conversation: "c", messages });
+    await ana.forget((await ana.outcome(messageIds)).saved[0].id);
+    await annals.idle();
+    embedder.documents.length = 0;
+    await annals.rebuild();
+    expect(embedder.documents).toContain("Any news?");
+    expect(embedder.documents.join()).not.toMatch(/gout/i);
+    expect((await callsOf(ana, "embed")).at(-1).messages).toHaveLength(1);
+    expect((await ana.coverage()).semantic.complete).toBe(true);
+    expect((await annals.audit()).problems).toEqual([]);
+  });
+
   it("is not sent again what was forgotten since a failed call", async () => {
     let calls = 0;
     const extract = async () => {

@@ -49,7 +49,7 @@ function traffic(nodes) {
   const ended = Promise.all(clients);
   return {
     seen,
-    stage() {
+    stage: () => {
       const target = seen.rounds + ROUNDS_PER_STAGE;
       const reached = vi.waitUntil(() => seen.rounds >= target, PATIENCE);
       return Promise.race([reached, ended]);

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema";
+import { KINDS } from "../../domain/learning/kinds.ts";
 import type { Extractor, Finding, Model, Utterance } from "../../domain/ports/learning.ts";
 import { defined, unique } from "../../domain/values.ts";
 import { dayOfSaying } from "../../domain/wording/dates.ts";
@@ -35,18 +36,7 @@ const Reply = Struct({
     Struct({
       quote: Text,
       text: Text,
-      kind: maybe(
-        Literals([
-          "instruction",
-          "constraint",
-          "identity",
-          "preference",
-          "project",
-          "relationship",
-          "event",
-          "fact",
-        ]),
-      ),
+      kind: maybe(Literals(KINDS)),
       entities: maybe(List(Text)),
       corrects: maybe(Text),
       when: maybe(Text),

@@ -1,17 +1,7 @@
 import { z } from "zod";
+import { KINDS } from "../../domain/learning/kinds.ts";
 import { quotedLine } from "./lines.ts";
 import { tool } from "./tool.ts";
-
-const KINDS = [
-  "instruction",
-  "constraint",
-  "identity",
-  "preference",
-  "project",
-  "relationship",
-  "event",
-  "fact",
-] as const;
 
 const date = (meaning: string) =>
   z.string().optional().describe(`${meaning}, as YYYY, YYYY-MM or YYYY-MM-DD. Only if known.`);

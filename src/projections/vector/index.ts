@@ -12,6 +12,7 @@ import {
   type Stretch,
 } from "../checkpoint.ts";
 import { inTurn } from "../in-turn.ts";
+import { LogView } from "../log-view.ts";
 import { type SegmentBuilder, SegmentSet } from "../segments/segment-set.ts";
 import { sumTallies } from "../segments/segment.ts";
 import type { Encoder } from "./encoder.ts";
@@ -62,7 +63,7 @@ export class VectorIndex implements Projection {
   ) {
     this.name = encoder.space;
     this.#stream = stream;
-    this.#encoder = new ScopeEncoder(encoder, declare);
+    this.#encoder = new ScopeEncoder(encoder, declare, () => LogView.open(store.log, stream));
     this.#recent = recent;
     this.#set = new SegmentSet(store, stream, this.name, vectorFormat);
     this.#exclusively = exclusively;

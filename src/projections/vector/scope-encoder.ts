@@ -1,31 +1,40 @@
+import { isSilenced } from "../../domain/conversation.ts";
 import type { Declare } from "../../domain/egress.ts";
 import { AnnalsError, messageOf } from "../../domain/errors.ts";
-import type { Event } from "../../domain/events.ts";
-import type { Encoder } from "./encoder.ts";
+import { type Event, is } from "../../domain/events.ts";
+import type { LogView } from "../log-view.ts";
 import { indexedText } from "../segments/segment.ts";
-import { buildVectorSegment, type VectorSegment } from "./segment.ts";
+import type { Encoder } from "./encoder.ts";
+import { buildVectorSegment, passageRows, type VectorSegment } from "./segment.ts";
+
+/** Stands in for a message that is no longer recalled, which still needs its rows. */
+const WITHHELD = "…";
 
 /** Embeds for one scope, and puts each call to a remote embedder on that scope's record first. */
 export class ScopeEncoder {
   readonly #encoder: Encoder;
   readonly #declare: Declare;
+  readonly #view: () => Promise<LogView>;
 
-  constructor(encoder: Encoder, declare: Declare) {
+  constructor(encoder: Encoder, declare: Declare, view: () => Promise<LogView>) {
     this.#encoder = encoder;
     this.#declare = declare;
+    this.#view = view;
   }
 
   async segment(events: readonly Event[], signal: AbortSignal): Promise<VectorSegment> {
     const { destination } = this.#encoder;
-    const sent = destination ? events.filter((event) => indexedText(event) !== undefined) : [];
-    const isDeclared =
-      !destination ||
-      sent.length === 0 ||
-      (await this.#declare({ purpose: "embed", destination, sent }));
+    const embed = (texts: string[]) => this.#encoder.documents(texts, signal);
+    const withText = destination ? events.filter((event) => indexedText(event) !== undefined) : [];
+    if (!destination || withText.length === 0) return buildVectorSegment(events, embed);
+
+    const sent = await this.#recallable(withText);
+    const isDeclared = await this.#declare({ purpose: "embed", destination, sent });
     // After an erasure no store takes this segment, so nothing need be sent for it.
-    return buildVectorSegment(isDeclared ? events : [], (texts) =>
-      this.#encoder.documents(texts, signal),
-    );
+    if (!isDeclared) return buildVectorSegment([], embed);
+    const seqs = new Set(sent.map(({ seq }) => seq));
+    const texts = passageRows(events).map(({ seq, text }) => (seqs.has(seq) ? text : WITHHELD));
+    return buildVectorSegment(events, () => embed(texts));
   }
 
   async query(text: string): Promise<Float32Array> {
@@ -39,6 +48,17 @@ export class ScopeEncoder {
       if (!isDeclared) throw unsent("The scope has been forgotten.");
     }
     return this.#encoder.query(text);
+  }
+
+  /** Leaves out the sources of forgotten memories, and the replies to them. */
+  async #recallable(events: readonly Event[]): Promise<Event[]> {
+    return (await this.#view()).ask((ledger) =>
+      events.filter(
+        (event) =>
+          !is(event, "message.observed") ||
+          ![event.key, event.answers].some((key) => key && isSilenced(ledger, key)),
+      ),
+    );
   }
 }
 
