@@ -1,6 +1,6 @@
 /** What the tests' child processes do. Each part prints one JSON value to a line. */
 import { once } from "node:events";
-import { readFileSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { openSqliteStore } from "../../src/adapters/stores/sqlite/index.ts";
 import { openAnnals } from "../../src/index.ts";
 import { withoutLearning } from "../without-learning.ts";
@@ -48,15 +48,16 @@ const PARTS = {
     }
   },
 
-  /** The last byte never arrives, so the import cannot end before it is killed. */
+  /** Freezes after its second report, so that the import cannot end before it is killed. */
   async importFile() {
     const { ana } = await open();
-    const bytes = readFileSync(argument);
-    const endless = new ReadableStream({
-      start: (stream) => stream.enqueue(bytes.subarray(0, -1)),
-    });
-    process.stdin.resume();
-    await ana.import([endless], { onProgress: ({ messages }) => messages > 0 && say(messages) });
+    let reports = 0;
+    const onProgress = ({ messages }) => {
+      if (messages === 0) return;
+      say(messages);
+      if (++reports === 2) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    };
+    await ana.import([argument], { onProgress });
   },
 
   /** Dies once the erasure is in the log, at the named call of the scrub. */
