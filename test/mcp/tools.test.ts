@@ -227,6 +227,17 @@ describe("a page", () => {
     const maxTokens = Number(/maxTokens (\d+)/.exec(first)?.[1]);
     expect(textsIn(await call("recall", { maxTokens }))[0]).toBe(long);
   });
+
+  it.each([200, 20_000])("shortens to %i tokens an item that no budget fits", async (maxTokens) => {
+    const { call, remember } = await (await mcpStore()).connect(NO_LEARNING);
+    const id = await remember("a\u0001".repeat(8000));
+    const result = await call("recall", { maxTokens });
+    expect(itemsIn(result)).toMatchObject([
+      { id, text: expect.stringMatching(/^a.*…$/), shortened: true },
+    ]);
+    expect(result).not.toContain("maxTokens");
+    expect(countTokens(result)).toBeLessThanOrEqual(maxTokens);
+  });
 });
 
 describe("with a model that has yet to arrive", () => {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { AnnalsError, type Scope } from "../../index.ts";
 import { shortfallOf, shownHit, shownMemory } from "./lines.ts";
-import { offsetOf, type PageRequest, pageText, sliceOf } from "./pages.ts";
+import { MAX_TOKENS, offsetOf, type PageRequest, pageText, sliceOf } from "./pages.ts";
 import { tool } from "./tool.ts";
 
 /** Search by meaning finds something for any query, so a long page is mostly noise. */
@@ -10,7 +10,12 @@ const HITS_PER_PAGE = 10;
 const READS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true };
 
 const PAGING = {
-  maxTokens: z.int().min(200).max(20_000).default(1000).describe("The most the result may take."),
+  maxTokens: z
+    .int()
+    .min(200)
+    .max(MAX_TOKENS)
+    .default(1000)
+    .describe("The most the result may take."),
   cursor: z.string().optional().describe("From a result that said that more remain."),
 };
 
