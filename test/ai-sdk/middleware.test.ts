@@ -238,6 +238,117 @@ describe("the middleware", () => {
     expect((await ana.list({ status: "all" })).items).toEqual([]);
   });
 
+  it.each([{ observe: "false" }, { learn: false }, { observ: false }, false, null])(
+    "leaves out and reports what is marked %o",
+    async (annals) => {
+      const { model, stored, errors } = await chat(sdk, () => "Yes.");
+      const providerOptions = { annals };
+      const prompt = [
+        { ...user([text("I have diabetes.")]), providerOptions },
+        user([{ ...text("I have asthma."), providerOptions }, text("Tea?")]),
+      ];
+      await model.doGenerate({ prompt });
+      expect(await stored()).toEqual(["user: Tea?", "assistant: Yes."]);
+      expect(errors).toEqual([expect.stringMatching(/^invalid_input: .*prompt\[0, 1\]/)]);
+    },
+  );
+
+  it("keeps a marked turn and its reply off the record when they are resent", async () => {
+    const { model, stored } = await chat(sdk, () => "Noted.");
+    const providerOptions = { annals: { observe: false } };
+    const secret = { ...user("I have diabetes."), providerOptions };
+    await generateText({ model, messages: [secret], providerOptions });
+    const reply = { ...assistant("Noted."), providerOptions };
+    await generateText({ model, messages: [secret, reply, user("Thanks.")] });
+    expect(await stored()).toEqual(["user: Thanks.", "assistant: Noted."]);
+  });
+
+  it("learns nothing later from a turn that was stored with learn: false", async () => {
+    const { ana, model } = await chat(sdk, () => "Noted.");
+    const messages = [user("I am allergic to peanuts.")];
+    await generateText({ model, messages, providerOptions: { annals: { learn: false } } });
+    await generateText({ model, messages: [...messages, assistant("Noted."), user("Thanks.")] });
+    await ana.idle();
+    expect((await ana.list()).items).toEqual([]);
+  });
+
+  it("leaves out a question or a reply that is too large, and keeps the rest", async () => {
+    const big = "é".repeat(60);
+    const replies = ["Long.", big, "Bye."];
+    const limits = { messageBytes: 100 };
+    const { model, stored, errors } = await chat(sdk, (_call, n) => replies[n], {}, { limits });
+    const messages = [];
+    for (const said of [big, "I ski.", "Thanks."]) {
+      messages.push(user(said));
+      messages.push(assistant((await generateText({ model, messages })).text));
+    }
+    expect(await stored()).toEqual([
+      "assistant: Long.",
+      "user: I ski.",
+      "user: Thanks.",
+      "assistant: Bye.",
+    ]);
+    expect(errors).toEqual(Array(3).fill(expect.stringMatching(/^too_large: .*left out/)));
+  });
+
+  it.each([
+    [user("I am planning a long trip to Japan")],
+    [user("hi")],
+    [assistant("How can I help?")],
+  ])("keeps %o once when it is pinned before each newest question", async (opening) => {
+    const { model, stored } = await chat(sdk, (_call, n) => `Reply ${n}`);
+    const said = [`${opening.role}: ${String(opening.content)}`];
+    const questions = ["What should I pack for it please?", "yes", "And where?", "ok", "yes"];
+    for (const [n, question] of questions.entries()) {
+      await generateText({ model, messages: [opening, user(question)] });
+      said.push(`user: ${question}`, `assistant: Reply ${n}`);
+    }
+    expect(await stored()).toEqual(said);
+  });
+
+  it.each([[["It is blue."]], [["It is", " blue."]]])(
+    "joins a prefill to its reply, which is then known as %o",
+    async (resent) => {
+      const { model, stored } = await chat(sdk, (_call, n) => [" blue.", "Bye."][n]);
+      await generateText({ model, messages: [user("Sky?"), assistant("It is")] });
+      await generateText({ model, messages: [user("Sky?"), ...resent.map(assistant), user("Ok")] });
+      expect(await stored()).toEqual([
+        "user: Sky?",
+        "assistant: It is blue.",
+        "user: Ok",
+        "assistant: Bye.",
+      ]);
+    },
+  );
+
+  describe.each([
+    ["corrected", (ana, id) => ana.correct(id, "I am allergic to sesame.")],
+    ["updated", (ana, id) => ana.correct(id, "I am allergic to sesame.", { as: "update" })],
+    ["forgotten", (ana, id) => ana.forget(id)],
+  ])("once a memory is %s", (_, change) => {
+    it.each([
+      ["the profile", "Any snack ideas?"],
+      ["a hit", "Is a snack of peanuts wise?"],
+      ["its question", "I am allergic to peanuts. Any snack ideas?"],
+    ])("injects no reply that repeated it from %s, and still the others", async (from, prompt) => {
+      const replies = ["Since you are allergic to peanuts, snack on popcorn.", "Snack on figs."];
+      const { ana, model, calls, errors } = await chat(sdk, (_call, n) => replies[n] ?? "Ok.");
+      const ask = async (conversation: string, words: string) => {
+        await ana.idle();
+        await generateText({ model, prompt: words, providerOptions: { annals: { conversation } } });
+        return contextIn(calls.at(-1));
+      };
+      if (from !== "its question") await ana.remember("I am allergic to peanuts.");
+      await ask("c1", prompt);
+      expect(await ask("c2", "Another snack?")).toContain("popcorn");
+      await change(ana, (await ana.list()).items[0].id);
+      const context = await ask("c3", "A snack?");
+      expect(context).toContain("figs");
+      expect(context).not.toContain("popcorn");
+      expect(errors).toEqual([]);
+    });
+  });
+
   it("refuses bad options as it is made", async () => {
     const annals = await engine();
     for (const options of [{ lern: false }, { timeoutMs: 0 }, { onError: "log" }]) {

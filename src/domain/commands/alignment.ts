@@ -5,6 +5,7 @@
 import type { Role } from "../events.ts";
 
 export interface IncomingTurn {
+  readonly message: { readonly role: Role };
   /** Where equal turns stand in the conversation, in ascending order. */
   readonly places: readonly number[];
   /** Too long to be said twice by chance. */
@@ -28,6 +29,31 @@ interface Run {
 
 /** For each incoming turn that is resent, its place in the conversation. */
 export function align(said: Said, turns: readonly IncomingTurn[]): (number | undefined)[] {
+  const pinned = pinnedPlace(said, turns);
+  if (pinned === undefined) return alignWindow(said, turns);
+  const rest = turns
+    .slice(1)
+    .map((turn) => ({ ...turn, places: turn.places.filter((place) => place > pinned) }));
+  return [pinned, ...alignWindow(said, rest)];
+}
+
+/** Some hosts send the opening and the newest question alone, which makes no run to match. */
+function pinnedPlace({ isWhole }: Said, turns: readonly IncomingTurn[]): number | undefined {
+  const [head, question] = turns;
+  const place = head?.places[0];
+  if (!head || !question || place === undefined || question.places.includes(place + 1))
+    return undefined;
+  if (turns.findLastIndex(({ message }) => message.role === "user") !== 1) return undefined;
+  const isOpening = isWhole && place === 0;
+  // A reply and then a question is also how a sliding window begins.
+  const isPinned =
+    head.message.role === "user"
+      ? isOpening || head.isDistinctive
+      : isOpening && head.places.length === 1;
+  return isPinned ? place : undefined;
+}
+
+function alignWindow(said: Said, turns: readonly IncomingTurn[]): (number | undefined)[] {
   const usersBefore = [0];
   for (const role of said.roles) usersBefore.push(usersBefore.at(-1)! + Number(role === "user"));
   const hasUserBetween = (after: number, before: number) =>

@@ -14,20 +14,45 @@ function withoutContext(text: string): string {
   return before + blocks.map(after).join("");
 }
 
-function isKept({ providerOptions }: Message | Part): boolean {
-  const own = providerOptions?.["annals"];
-  return !isPlainObject(own) || own.observe !== false;
+const markOf = ({ providerOptions }: Message | Part): unknown => providerOptions?.["annals"];
+
+const isUnderstood = (mark: unknown): mark is { observe?: boolean } | undefined =>
+  mark === undefined ||
+  (isPlainObject(mark) &&
+    Object.entries(mark).every(
+      ([name, value]) => name === "observe" && (value === undefined || typeof value === "boolean"),
+    ));
+
+/** A mark that is not understood was probably meant to keep its text private. */
+function isKept(marked: Message | Part): boolean {
+  const mark = markOf(marked);
+  return isUnderstood(mark) && mark?.observe !== false;
 }
+
+/** The positions of messages with a mark that is not understood, on them or on a part. */
+export const badlyMarked = (messages: readonly Message[]): number[] =>
+  messages.flatMap((message, index) =>
+    [message, ...partsOf(message.content)].map(markOf).every(isUnderstood) ? [] : [index],
+  );
+
+/** If nothing comes between it and a reply, it is that reply's beginning. */
+const mayBePrefill = ({ role, content }: Message): boolean =>
+  role === "assistant" && partsOf(content).every(({ type }) => type === "text");
+
+export const withoutPrefill = (prompt: readonly Message[]): readonly Message[] =>
+  prompt.slice(0, prompt.findLastIndex((message) => !mayBePrefill(message)) + 1);
 
 /** Text alone: no system prompt, tool traffic, reasoning or file. */
 export function turnsOf(messages: readonly Message[]): MessageInput[] {
-  return messages.filter(isKept).flatMap(({ role, content }) => {
+  const texts: string[] = [];
+  return messages.flatMap((message, index) => {
+    const { role, content } = message;
     if (role !== "user" && role !== "assistant") return [];
-    const texts = partsOf(content)
-      .filter((part) => part.type === "text" && isKept(part))
-      .map(({ text }) => String(text));
+    for (const part of isKept(message) ? partsOf(content) : [])
+      if (part.type === "text" && isKept(part)) texts.push(String(part.text));
+    if (mayBePrefill(message) && messages[index + 1]?.role === "assistant") return [];
     // A reply is joined as `result.text` is, so that it is recognised in either form when resent.
-    const text = withoutContext(texts.join(role === "user" ? "\n\n" : "")).trim();
+    const text = withoutContext(texts.splice(0).join(role === "user" ? "\n\n" : "")).trim();
     return text === "" ? [] : [{ role, content: text }];
   });
 }

@@ -1,12 +1,13 @@
 /** Indexes propose, the log decides: every hit passes through here, whatever an index believes. */
 import { isSilenced, type ObservedMessage, revisionsOf } from "../../domain/conversation.ts";
 import { recallableText } from "../../domain/conversation.ts";
-import { type Event, isLive, type Metadata, type Role } from "../../domain/events.ts";
+import { type Event, isErased, isLive, type Metadata, type Role } from "../../domain/events.ts";
 import { type Filter, matches } from "../../domain/filter.ts";
 import { latestRevision, type Ledger } from "../../domain/ledger.ts";
 import { Memories, type Memory, type SavedMemory } from "../../domain/memory.ts";
 import { type Period, startOf } from "../../domain/time.ts";
 import { defined } from "../../domain/values.ts";
+import { repeatedIn } from "./repeats.ts";
 import type { NamedTime } from "./times.ts";
 
 export interface MemoryHit {
@@ -27,7 +28,7 @@ export interface PassageHit {
   author?: string;
   at: string;
   metadata: Metadata;
-  /** It was the source of a memory that has since been corrected or updated. */
+  /** It was the source of, or a reply that repeats, a memory that has since been corrected or updated. */
   outdated: boolean;
 }
 
@@ -83,7 +84,15 @@ export class Gate {
     if ([key, message.answers].some((said) => said && isSilenced(this.#ledger, said)))
       return undefined;
 
-    const outdated = this.#memories.outdates(key);
+    const repeated = repeatedIn({ role, metadata }).flatMap((id) => this.#memories.find(id) ?? []);
+    if (repeated.some(isErased)) return undefined;
+
+    const outdated =
+      [key, message.answers].some((said) => said && this.#memories.outdates(said)) ||
+      repeated.some((memory) => {
+        const family = this.#memories.family(memory);
+        return family.isRetired(family.representative(memory));
+      });
     const isOfThatTime = namedTime !== undefined && startOf(at) < namedTime.period.end;
     if (outdated && dropsOutdated && !isOfThatTime) return undefined;
     const text = recallableText(message);
