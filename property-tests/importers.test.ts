@@ -174,7 +174,7 @@ const words = fc
 
 it("gives a list's facts back, however it is laid out", () => {
   const marker = fc.constantFrom("", "- ", "* ", "• ", "12. ", "3) ", "- [x] ");
-  const gap = fc.constantFrom("\n", "\n\n", "\n\n## Heading\n", "\n\n---\n");
+  const gap = fc.constantFrom("\n", "\n\n", "\n\n## Memories\n", "\n\n---\n");
   const lines = fc.array(fc.tuple(marker, words, gap), { minLength: 1 });
   const encoding = fc.constantFrom("utf8", "utf16le" as const);
   return fc.assert(

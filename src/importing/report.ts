@@ -22,6 +22,8 @@ export interface ImportReport {
 }
 
 export interface ImportProgress {
+  /** While it is `checking`, nothing has been written and the sources may yet be refused. */
+  readonly stage: "checking" | "writing";
   readonly bytes: number;
   /** Unknown for a stream. */
   readonly totalBytes?: number;

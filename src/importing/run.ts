@@ -30,12 +30,13 @@ export async function runImport(
   const signal = AbortSignal.any([closing, listenerFault.signal, cancelling ?? closing]);
 
   let read: Pick<ImportProgress, "bytes" | "totalBytes"> = { bytes: 0 };
+  let stage: ImportProgress["stage"] = "checking";
   let toldBytes = 0;
   const tell = () => {
     toldBytes = read.bytes;
     const { conversations, messages, memories } = report;
     try {
-      onProgress?.({ ...read, conversations, messages, memories });
+      onProgress?.({ stage, ...read, conversations, messages, memories });
     } catch (fault) {
       listenerFault.abort(fault);
     }
@@ -43,6 +44,11 @@ export async function runImport(
   const onBytes = (bytes: number, totalBytes?: number) => {
     read = defined({ bytes, totalBytes });
     if (bytes - toldBytes >= BYTES_PER_TICK) tell();
+  };
+  const write = async () => {
+    await batch.write();
+    stage = "writing";
+    tell();
   };
 
   try {
@@ -54,12 +60,10 @@ export async function runImport(
       maxUnpackedBytes: limits.importBytes,
     });
     await fill(batch, items, report, async () => {
-      await batch.write();
-      tell();
+      await write();
       await breathe();
     });
-    await batch.write();
-    tell();
+    await write();
     listenerFault.signal.throwIfAborted();
     return report;
   } catch (error) {

@@ -135,7 +135,9 @@ describe("a long import", () => {
     const counts = ticks.map(({ messages }) => messages);
     expect(counts).toEqual(counts.toSorted((a, b) => a - b));
     expect(new Set(counts).size).toBeGreaterThan(2);
+    expect(ticks[0]).toMatchObject({ stage: "checking" });
     expect(ticks.at(-1)).toEqual({
+      stage: "writing",
       bytes: source.size,
       totalBytes: source.size,
       conversations: 1200,

@@ -73,7 +73,13 @@ describe("import", () => {
   it("is cancelled when its client leaves", async () => {
     const { client } = await served();
     const importing = vi.spyOn(Scope.prototype, "import").mockImplementation((_, options) => {
-      options?.onProgress?.({ bytes: 0, conversations: 0, messages: 0, memories: 0 });
+      options?.onProgress?.({
+        stage: "writing",
+        bytes: 0,
+        conversations: 0,
+        messages: 0,
+        memories: 0,
+      });
       return new Promise((_resolve, reject) => options?.signal?.addEventListener("abort", reject));
     });
     onTestFinished(() => importing.mockRestore());

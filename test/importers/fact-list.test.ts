@@ -31,6 +31,30 @@ it.each([
   ],
   ["- Sister Mia\n  - Is a vet\n- Rows", ["Sister Mia", "Sister Mia: Is a vet", "Rows"]],
   ["| Pet | Age |\n|--|--|\n| Rex | 3 |", ["Pet: Rex; Age: 3"]],
+  [
+    "Allergic to:\npeanuts\nshellfish\nLikes tea",
+    ["Allergic to: peanuts", "Allergic to: shellfish", "Likes tea"],
+  ],
+  ["Mia:\nVet\nLives in Oslo\n\nLikes tea", ["Mia: Vet", "Mia: Lives in Oslo", "Likes tea"]],
+  ["Cats:\n\nTom\n\nKit\n\nDogs:\nRex", ["Cats: Tom", "Cats: Kit", "Dogs: Rex"]],
+  ["- Avoids:\n- dill\n- Likes tea", ["Avoids: dill", "Likes tea"]],
+  [
+    "## Allergies\n- Peanuts\n## Favourite foods\n- Pizza\n## Sister Mia\n- Lives in Oslo",
+    ["Allergies: Peanuts", "Favourite foods: Pizza", "Sister Mia: Lives in Oslo"],
+  ],
+  [
+    "# Memories\n## Bo\n### Work\n- Is a vet\n## Health\n- Asthma\n- Runs twice a week",
+    ["Bo: Is a vet", "Health: Asthma", "Runs twice a week"],
+  ],
+  ["## No longer true\n- I live in Oslo", ["No longer true: I live in Oslo"]],
+  ["## Allergien\n- Nüsse", ["Allergien: Nüsse"]],
+  ["**Is allergic to peanuts**", ["Is allergic to peanuts"]],
+  ["**Vegan**\n**Pets**\n- Rex\n\n**Work**", ["Vegan", "Pets: Rex"]],
+  ["**Is allergic to peanuts**\nLikes tea", ["Is allergic to peanuts", "Likes tea"]],
+  ["Here is everything I remember about you:\n- Likes tea\n- Vegan", ["Likes tea", "Vegan"]],
+  ["Sure! Below is what I've picked up about you so far:\nLikes tea", ["Likes tea"]],
+  ["What I know about your son:\n- Likes tea", ["What I know about your son: Likes tea"]],
+  ["- 17. May is a holiday", ["17. May is a holiday"]],
   ["漆器が好き", ["漆器が好き"]],
 ])("splits %j", async (content, facts) => {
   expect(await factsIn(content)).toEqual(facts);
@@ -40,7 +64,12 @@ it("dates a fact by its tag and labels it by its heading", async () => {
   const { memories } = await read([file("m.md", "[2025-03-01] - Rows\n## Dislikes\n- Dill")]);
   expect(memories).toEqual([
     { type: "memory", text: "Rows", saidAt: "2025-03-01T00:00:00.000Z" },
-    { type: "memory", text: "Dill", context: "Dislikes", metadata: { section: "Dislikes" } },
+    {
+      type: "memory",
+      text: "Dislikes: Dill",
+      context: "Dislikes",
+      metadata: { section: "Dislikes" },
+    },
   ]);
 });
 

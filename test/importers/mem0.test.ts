@@ -6,6 +6,20 @@ import { file, jsonLines, read, zip } from "./support.ts";
 const rows = [row("1", "Rows"), row("2", "Sings")];
 
 it.each([
+  { results: [] },
+  { results: [], relations: [] },
+  { count: 0, next: null, previous: null, results: [] },
+  openMemory(),
+])("imports nothing from the empty export %j", async (content) => {
+  expect(await read([file("m.json", content)])).toMatchObject({ memories: [], problems: [] });
+});
+
+it("does not take another product's empty answer for an export", async () => {
+  const reading = read([file("m.json", { results: [], query: "tea" })]);
+  await expect(reading).rejects.toMatchObject({ code: "import_unrecognised" });
+});
+
+it.each([
   ["results", { results: rows }],
   ["a bare array", rows],
   ["JSON Lines", jsonLines(...rows)],

@@ -1,4 +1,6 @@
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { isStatement } from "./phrases.ts";
+import { builtIn, plainText } from "./plain-text.ts";
 import { sentencesOf } from "./sentences.ts";
 
 /** Splits Markdown into plain statements, without its headings, rules or markup. */
@@ -6,9 +8,13 @@ export const statementsOf = (markdown: string): string[] =>
   // One that still ends in a colon led into no list, and is a heading.
   fromBlocks(Lexer.lex(markdown)).filter((statement) => !statement.endsWith(":"));
 
-// Without extensions, the lexer makes no other tokens.
-const isBuiltIn = (token: Token): token is MarkedToken => typeof token.type === "string";
-const builtIn = (tokens: readonly Token[] = []) => tokens.filter(isBuiltIn);
+/** "> 5 years in Oslo" is no quotation. */
+export const comparison = /^\s*>\s*(?:[=\p{Sc}]|\d(?!\d*[.)]\s))/u;
+/** Only the tags of layout, well formed: "a<b and c>d" and "List<T>" are text. */
+const htmlMarkup =
+  /<!--.*?-->|<\/?(?:div|p|span|br|hr|ul|ol|li|h[1-6]|b|i|em|strong|details|summary|section|table|tr|td|th)(?:\s+[\w-]+=(?:"[^"<]*"|'[^'<]*'))*\s*\/?>/gs;
+/** A year with a full stop after it is part of what the item says. */
+const year = /^\s*\d{4,}[.)]/;
 
 function fromBlocks(tokens: readonly Token[]): string[] {
   const statements: string[] = [];
@@ -25,44 +31,56 @@ function fromBlock(token: MarkedToken): string[] {
   switch (token.type) {
     case "paragraph":
     case "text":
-      return fromLines(token.text.split("\n").filter((line) => !isHeading(line)));
+      return fromLines(
+        token.text
+          .split("\n")
+          .filter((line) => !isHeading(line) || isStatement(plainText(line.trim()))),
+      );
     case "list":
       return token.items.flatMap(fromItem);
     case "blockquote":
-      return fromBlocks(token.tokens);
+      return comparison.test(token.raw) ? fromLines([token.raw]) : fromBlocks(token.tokens);
+    case "def":
+      return fromLines([token.raw]);
     case "table":
       return token.rows.map((row) => fromRow(row, token.header));
     case "code":
       return token.text.trim() ? [token.text.trim()] : [];
     case "html":
-      return fromLines(token.text.replaceAll(/<!--.*?-->|<[^<>]*>/gs, "").split("\n"));
+      return fromLines(token.text.replaceAll(htmlMarkup, "").split("\n"));
     default:
       return [];
   }
 }
 
 /** A bullet is never a heading, however it is emphasised. */
-const fromItem = ({ tokens }: Tokens.ListItem): string[] =>
+const fromItem = ({ raw, tokens }: Tokens.ListItem): string[] =>
   fromBlocks(
     builtIn(tokens).map((token, index) =>
       index === 0 && (token.type === "text" || token.type === "paragraph")
-        ? { ...token, text: token.text.replace(emphasisedLine, "$2") }
+        ? {
+            ...token,
+            text: [year.exec(raw)?.[0], token.text.replace(emphasisedLine, plainText)]
+              .join(" ")
+              .trim(),
+          }
         : token,
     ),
   );
 
 const fromRow = (row: readonly Tokens.TableCell[], header: readonly Tokens.TableCell[]): string =>
   row
-    .map((cell, column) => [plain(header[column]?.tokens), plain(cell.tokens)])
+    .map((cell, column) => [plainText(header[column]?.text ?? ""), plainText(cell.text)])
     .filter(([, value]) => value)
     .map((pair) => pair.filter(Boolean).join(": "))
     .join("; ");
 
 const emphasisedLine = /^\s*(\*{1,3}|_{1,3})([^*_]+)\1\s*$/;
-export const isHeading = (line: string) => /[^.!?。:]$/.test(emphasisedLine.exec(line)?.[2] ?? "");
+export const isHeading = (line: string) =>
+  /[^.!?。:]$/.test(emphasisedLine.exec(line)?.[2] ?? "") && plainText(line) !== line;
 
-/** Such as `[stated]`. */
-const leadingTags = /^(\[[a-z][a-z_ -]*\]\s+)+/;
+/** How a memory was come by. Other words in brackets, such as "[former]", are part of it. */
+const leadingTags = /^(\[(?:user[_ -])?(?:stated|inferred|observed|confirmed|imported)\]\s+)+/;
 /** A line break ends a statement, unless the sentence plainly runs on. */
 const statementBreak = /\n(?!\s*\p{Ll})/u;
 
@@ -70,20 +88,3 @@ const fromLines = (lines: readonly string[]): string[] =>
   plainText(lines.join("\n"))
     .split(statementBreak)
     .flatMap((line) => sentencesOf(line.replaceAll(/\s+/g, " ").trim().replace(leadingTags, "")));
-
-/** One line or paragraph without its markup. */
-export const plainText = (markdown: string): string => plain(Lexer.lexInline(markdown));
-
-function plain(tokens: readonly Token[] | undefined): string {
-  return builtIn(tokens)
-    .map((token) => {
-      if (token.type === "br") return "\n";
-      if (token.type === "del") return "";
-      if (token.type === "link" && token.raw.startsWith("[")) {
-        return `${plain(token.tokens)} (${token.href})`;
-      }
-      if ("tokens" in token) return plain(token.tokens);
-      return "text" in token ? token.text : "";
-    })
-    .join("");
-}

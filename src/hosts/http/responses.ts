@@ -1,4 +1,5 @@
 /** The answers that stream. Each is made only as fast as it is read. */
+import type { ImportProgress, RestoreProgress } from "../../index.ts";
 import type { Answer, Incoming } from "./exchange.ts";
 import { wireErrorOf } from "./failures.ts";
 import type { Step } from "./protocol.ts";
@@ -87,12 +88,17 @@ export class LineFeed {
   }
 }
 
+type Progress = ImportProgress | RestoreProgress;
+
 export interface Following {
-  readonly onProgress: (progress: unknown) => void;
+  readonly onProgress: (progress: Progress) => void;
   readonly signal: AbortSignal;
 }
 
-/** A slow reader gets only the latest progress. A failure before any progress rejects. */
+/**
+ * A slow reader gets only the latest progress. The first line fixes the status, so none is sent
+ * until the upload has been accepted, and a failure before that rejects.
+ */
 export function progressAnswer(
   request: Incoming,
   work: (following: Following) => Promise<unknown>,
@@ -107,7 +113,8 @@ export function progressAnswer(
       () => waiting.splice(0),
       () => gone.abort(),
     );
-    const onProgress = (progress: unknown) => {
+    const onProgress = (progress: Progress) => {
+      if (progress.stage === "checking" || progress.stage === "verifying") return;
       waiting = [{ progress }];
       feed.wake();
       resolve(feed.answer);

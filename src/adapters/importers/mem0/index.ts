@@ -19,7 +19,7 @@ export class Mem0Export implements Format {
   claimRecord(record: JsonObject, file: string): readonly OwnedItem[] | undefined {
     const listed = record.results ?? record.memories;
     const rows = isArray(listed) ? listed : [record];
-    if (!objectsIn(rows).some(isRow)) return undefined;
+    if (!objectsIn(rows).some(isRow) && !isEmptyListing(record)) return undefined;
     this.found = true;
     this.#pages.add(record, file);
 
@@ -47,6 +47,19 @@ export class Mem0Export implements Format {
     yield* successorsFirst(this.#replaced);
     yield* this.#pages.problems();
   }
+}
+
+const listingFields = new Set(["results", "relations", "count", "next", "previous"]);
+
+/** With no row to know it by, it must hold nothing that another product's answer would. */
+function isEmptyListing(record: JsonObject): boolean {
+  const { results, memories, user } = record;
+  if (isArray(memories)) return memories.length === 0 && isObject(user) && "user_id" in user;
+  return (
+    isArray(results) &&
+    results.length === 0 &&
+    Object.keys(record).every((field) => listingFields.has(field))
+  );
 }
 
 const isReplaced = (item: OwnedItem): item is Replaced =>

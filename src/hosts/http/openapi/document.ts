@@ -90,7 +90,7 @@ function successOf({ style, result, progress }: Operation, schemas: JsonSchemas)
   const whole = Schema.Struct({ result });
   if (!progress) return answer("The result.", "application/json", whole);
   return answer(
-    "One of these on each line: any progress, then the result or an error.",
+    "One of these on each line: any progress, then the result or an error. The lines start once writing has. An upload that is refused before then gets a 4xx.",
     "application/x-ndjson",
     Schema.Union([Schema.Struct({ progress }), whole, Failure]),
   );

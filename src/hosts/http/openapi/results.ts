@@ -194,6 +194,7 @@ const added = { conversations: Int, messages: Int, memories: Int };
 const merged = { ...added, unchanged: Int, forgotten: Int, erased: Forgotten };
 
 export const ImportProgress = named("ImportProgress", {
+  stage: Literals(["checking", "writing"]),
   bytes: Int,
   totalBytes: maybe(Int),
   ...added,
