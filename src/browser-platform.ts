@@ -44,14 +44,22 @@ export const platform: Platform = {
     clearTimeout: (timer) => clearTimeout(timer as number),
   },
 
-  // A message, because a hidden tab runs its timers once a second at best.
-  breathe: () =>
-    new Promise((resolve) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.addEventListener("message", () => resolve(port1.close()));
-      port1.start();
-      port2.postMessage(undefined);
-    }),
+  breathe: nextTask,
 
   answersEarly: true,
 };
+
+const waiting: (() => void)[] = [];
+/** One for all, because collecting thousands of ports holds up the page. */
+let channel: MessageChannel | undefined;
+
+/** A message, because a hidden tab runs its timers once a second at best. */
+function nextTask(): Promise<void> {
+  if (!channel) {
+    channel = new MessageChannel();
+    channel.port1.addEventListener("message", () => waiting.shift()?.());
+    channel.port1.start();
+  }
+  channel.port2.postMessage(undefined);
+  return new Promise((resolve) => waiting.push(resolve));
+}
