@@ -41,6 +41,9 @@ it("learns from the chat, shows it in the panel, and recalls it after a reload",
   await say("I am allergic to peanuts.");
   expect(await tab.locator("#chat .saved").textContent()).toMatch(/^Saved.*peanuts/);
   await tab.getByRole("listbox").getByText("peanuts").waitFor();
+  // The first turn after a reload does not wait for the model, and so rests on the profile.
+  await tab.getByRole("tab", { name: "Profile" }).click();
+  await tab.locator("annals-profile").getByText("peanuts").first().waitFor();
 
   await tab.reload();
   await say("What should I cook tonight?");

@@ -64,6 +64,10 @@ it("passes axe in every view: light and wide, then dark and narrow", async () =>
   await tab.evaluate(axeCore.source);
   const check = async (view) => {
     await poll(() => tab.locator(".loading").count()).toBe(0);
+    // Rows are drawn a frame after their list.
+    await poll(() => tab.locator("[role=listbox]:visible:not(:has([role=option]))").count()).toBe(
+      0,
+    );
     const violations = await tab.evaluate(async () => {
       const { violations: found } = await axe.run(panel, {
         preload: false,

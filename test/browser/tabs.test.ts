@@ -123,19 +123,21 @@ describe("tabs", () => {
 
   it("hold the leader's jobs until a follower's import has ended", async () => {
     const [leader, follower] = await tabs(2);
-    await follower.evaluate((file) => {
+    await follower.evaluate(async (file) => {
+      // One import stays open, for want of its bytes, while another writes.
       const stream = new ReadableStream({
         start(controller) {
-          // Time for the leader to hear of the import.
-          setTimeout(() => controller.enqueue(new TextEncoder().encode(file.slice(0, -1))), 1000);
           window.finish = () => (
-            controller.enqueue(new TextEncoder().encode("]")),
+            controller.enqueue(new TextEncoder().encode(file)),
             controller.close()
           );
         },
       });
       window.imported = ana.import([stream]);
-    }, claudeExport(300));
+      // Time for the leader to hear of it.
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+      await ana.import([new Blob([file])]);
+    }, claudeExport(30));
     const total = () => leader.evaluate(async () => (await ana.coverage()).lexical.total);
     await expect.poll(total, { timeout: 60_000 }).toBeGreaterThan(0);
     expect(await leader.evaluate(() => annals.idle().then(() => extracted))).toEqual([]);
