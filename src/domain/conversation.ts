@@ -1,4 +1,4 @@
-import { type Attachment, is, isErased, isLive, type Live } from "./events.ts";
+import { type Event, type Attachment, is, isErased, isLive, type Live } from "./events.ts";
 import type { Metadata, Role } from "./events.ts";
 import { conversationKey, messageKey } from "./keys.ts";
 import { latestRevision, type Ledger } from "./ledger.ts";
@@ -48,6 +48,10 @@ export const isSilenced = (ledger: Ledger, key: string): boolean =>
   ledger
     .derivedFrom(key)
     .some((event) => is(event, "job.finished") || (is(event, "memory.saved") && isErased(event)));
+
+/** The same, or a reply to such a message, which tends to repeat it. */
+export const isWithheld = (ledger: Ledger, { key, answers }: Event): boolean =>
+  [key, answers].some((said) => said !== undefined && isSilenced(ledger, said));
 
 /** All of a message that can be searched. */
 export const searchableText = (

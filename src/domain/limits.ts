@@ -40,7 +40,7 @@ export function checkSize(what: string, text: string, limits: Limits, limit: key
   throw new AnnalsError(
     "too_large",
     `${what} takes ${bytes} bytes and the limit is ${allowed}. Shorten it, or raise limits.${limit}.`,
-    { details: { bytes, limit: allowed } },
+    { details: { bytes, limit: allowed, setting: limit } },
   );
 }
 

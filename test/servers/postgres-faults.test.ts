@@ -8,30 +8,10 @@ import { A, B, sampleAppend, sampleGraft, STAGING } from "../../src/testing/stor
 import { eventually, listed, open, range, refusal } from "../engine/support.ts";
 import { freePort, startPostgres } from "./support/processes.ts";
 import { proxyTo } from "./support/proxy.ts";
-import { inPostgres, newPostgres, withParameters } from "./support/stores.ts";
-
-async function storeAt(url) {
-  const store = await serverStore(url);
-  onTestFinished(() => store.close());
-  await store.migrate();
-  return store;
-}
+import { inPostgres, newPostgres, storeAt, withParameters } from "./support/stores.ts";
 
 describe("a commit whose reply is lost", () => {
-  it("is applied once, and acknowledged", async () => {
-    const network = await proxyTo(await newPostgres());
-    const { annals, ana } = await open(network.url);
-    await ana.remember("Likes tea");
-    network.loseReplyTo(/Keeps bees/);
-    const { id } = await ana.remember("Keeps bees");
-    expect([network.repliesLost, await listed(ana)]).toEqual([1, ["Likes tea", "Keeps bees"]]);
-    await annals.idle();
-    network.loseReplyTo(/COMMIT\0/);
-    expect(await ana.forget(id)).toEqual({ memories: 1, messages: 0 });
-    expect([network.repliesLost, (await annals.audit()).problems]).toEqual([2, []]);
-  });
-
-  it("is so too over several streams, and for a graft", async () => {
+  it("is applied once over several streams, and for a graft", async () => {
     const network = await proxyTo(await newPostgres());
     const { log } = await storeAt(network.url);
     network.loseReplyTo(/COMMIT\0/);

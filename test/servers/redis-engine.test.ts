@@ -6,8 +6,8 @@ import { toyEmbedder } from "../engine/embedder.ts";
 import { chat, eventually, listed, open, range, recalled } from "../engine/support.ts";
 import { scriptedSteps } from "../learning/steps.ts";
 import { backupOf, KEY } from "../recovery/support.ts";
-import { command, dumpOf, keyIn, ownRedis, storeAt } from "./redis-support.ts";
-import { newRedis } from "./support/stores.ts";
+import { command, dumpOf, keyIn, ownRedis } from "./redis-support.ts";
+import { newRedis, storeAt } from "./support/stores.ts";
 
 const ODD = { odd: "\0 \ud800 \\u0000 é 🐝\n" };
 

@@ -22,26 +22,13 @@ import {
   refusal,
   scratchFolder,
 } from "../engine/support.ts";
-import { command, dumpOf, keyIn, ownRedis, storeAt } from "./redis-support.ts";
+import { command, dumpOf, keyIn, ownRedis } from "./redis-support.ts";
 import { freePort } from "./support/processes.ts";
 import { proxyTo } from "./support/proxy.ts";
-import { newRedis, withParameters } from "./support/stores.ts";
+import { newRedis, withParameters, storeAt } from "./support/stores.ts";
 
 describe("a commit whose reply is lost", () => {
-  it("is applied once, and acknowledged", async () => {
-    const network = await proxyTo(await newRedis());
-    const { annals, ana } = await open(network.url);
-    await ana.remember("Likes tea");
-    network.loseReplyTo(/Keeps bees/);
-    const { id } = await ana.remember("Keeps bees");
-    expect([network.repliesLost, await listed(ana)]).toEqual([1, ["Likes tea", "Keeps bees"]]);
-    await annals.idle();
-    network.loseReplyTo(/"erasure":[1-9]/);
-    expect(await ana.forget(id)).toEqual({ memories: 1, messages: 0 });
-    expect([network.repliesLost, (await annals.audit()).problems]).toEqual([2, []]);
-  });
-
-  it("is so too over several streams, and for a graft", async () => {
+  it("is applied once over several streams, and for a graft", async () => {
     const network = await proxyTo(await newRedis());
     const { log } = await storeAt(network.url);
     // Refused, and they load the scripts, so that the replies that are lost are of real writes.

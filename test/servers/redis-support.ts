@@ -1,5 +1,5 @@
 import { onTestFinished } from "vitest";
-import { provision, serverStore } from "../../src/servers.ts";
+import { provision } from "../../src/servers.ts";
 import { startRedis } from "./support/processes.ts";
 import { inRedis } from "./support/stores.ts";
 
@@ -14,13 +14,6 @@ export async function ownRedis(settings = {}) {
   const server = await emptyRedis(settings);
   await provision(server.url);
   return server;
-}
-
-export async function storeAt(url) {
-  const store = await serverStore(url);
-  onTestFinished(() => store.close());
-  await store.migrate();
-  return store;
 }
 
 export const command = (url, ...words) => inRedis(url, (client) => client.sendCommand(words));

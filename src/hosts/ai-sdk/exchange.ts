@@ -136,8 +136,8 @@ export class Exchange<Params extends Call> {
 }
 
 function turnLimitIn(error: unknown): number | undefined {
-  const { code, message, details } = toAnnalsError(error);
-  const isOfTurn = code === "too_large" && message.startsWith("messages[");
+  const { code, details } = toAnnalsError(error);
+  const isOfTurn = code === "too_large" && details["setting"] === "messageBytes";
   return isOfTurn && typeof details["limit"] === "number" ? details["limit"] : undefined;
 }
 

@@ -1,5 +1,5 @@
 /** Indexes propose, the log decides: every hit passes through here, whatever an index believes. */
-import { isSilenced, type ObservedMessage, revisionsOf } from "../../domain/conversation.ts";
+import { isWithheld, type ObservedMessage, revisionsOf } from "../../domain/conversation.ts";
 import { recallableText } from "../../domain/conversation.ts";
 import { type Event, isErased, isLive, type Metadata, type Role } from "../../domain/events.ts";
 import { type Filter, matches } from "../../domain/filter.ts";
@@ -80,9 +80,7 @@ export class Gate {
     if (conversation === excludeConversation || !matches(body, filter)) return undefined;
     if (asOf && startOf(at) >= asOf.end) return undefined;
     if (latestRevision(revisionsOf(this.#ledger, key))?.id !== message.id) return undefined;
-    // A reply tends to repeat what it answers.
-    if ([key, message.answers].some((said) => said && isSilenced(this.#ledger, said)))
-      return undefined;
+    if (isWithheld(this.#ledger, message)) return undefined;
 
     const repeated = repeatedIn({ role, metadata }).flatMap((id) => this.#memories.find(id) ?? []);
     if (repeated.some(isErased)) return undefined;

@@ -1,4 +1,4 @@
-import { isSilenced } from "../../domain/conversation.ts";
+import { isWithheld } from "../../domain/conversation.ts";
 import type { Declare } from "../../domain/egress.ts";
 import { AnnalsError, messageOf } from "../../domain/errors.ts";
 import { type Event, is } from "../../domain/events.ts";
@@ -53,11 +53,7 @@ export class ScopeEncoder {
   /** Leaves out the sources of forgotten memories, and the replies to them. */
   async #recallable(events: readonly Event[]): Promise<Event[]> {
     return (await this.#view()).ask((ledger) =>
-      events.filter(
-        (event) =>
-          !is(event, "message.observed") ||
-          ![event.key, event.answers].some((key) => key && isSilenced(ledger, key)),
-      ),
+      events.filter((event) => !is(event, "message.observed") || !isWithheld(ledger, event)),
     );
   }
 }

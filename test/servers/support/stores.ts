@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { createClient } from "@redis/client";
 import pg from "pg";
 import { inject, onTestFinished } from "vitest";
-import { provision } from "../../../src/servers.ts";
+import { provision, serverStore } from "../../../src/servers.ts";
 
 export function withParameters(url, parameters) {
   const changed = new URL(url);
@@ -13,6 +13,13 @@ export function withParameters(url, parameters) {
 }
 
 const newName = () => `test_${randomBytes(6).toString("hex")}`;
+
+export async function storeAt(url) {
+  const store = await serverStore(url);
+  onTestFinished(() => store.close());
+  await store.migrate();
+  return store;
+}
 
 /** Runs SQL as another program would. */
 export async function inPostgres(url, text, values?) {
