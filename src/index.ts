@@ -52,9 +52,28 @@ export type { Limits } from "./domain/limits.ts";
 export type { Memory } from "./domain/memory.ts";
 export type { ByteSource } from "./domain/ports/archive.ts";
 export type { Clock } from "./domain/ports/clock.ts";
-export type { DownloadProgress, Embedder } from "./domain/ports/embedder.ts";
+export type { DownloadProgress, Embedder, EmbedOptions } from "./domain/ports/embedder.ts";
 export type { ImportProblem, ImportSource } from "./domain/ports/importer.ts";
-export type * from "./domain/ports/learning.ts";
+export type {
+  Candidate,
+  Claim,
+  Extractor,
+  Fact,
+  Finding,
+  ForgetRequest,
+  Hearing,
+  Judge,
+  Model,
+  ModelRequest,
+  ProfileStepOptions,
+  ProposedLine,
+  StepOptions,
+  Summariser,
+  Transcript,
+  Turn,
+  Utterance,
+  Verdict,
+} from "./domain/ports/learning.ts";
 export type { RecentStatus, SqlRow, SqlValue } from "./domain/ports/recent.ts";
 export type { Room, Store } from "./domain/ports/store.ts";
 export type { Screen } from "./domain/screens.ts";

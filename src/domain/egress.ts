@@ -2,7 +2,7 @@
 import { type Decider, nothingToWrite } from "./commands/decision.ts";
 import { hasName } from "./commands/name-scope.ts";
 import { findMessage, revisionsOf } from "./conversation.ts";
-import { type BodyOf, type Event, isLive, type Live } from "./events.ts";
+import { type Event, isLive, type Live } from "./events.ts";
 import { refOf } from "./learning/jobs.ts";
 import { latestRevision, type Ledger } from "./ledger.ts";
 import { Memories } from "./memory.ts";
@@ -26,7 +26,7 @@ export interface Egress extends Subjects {
   /** How many more were sent, and have been forgotten since. */
   forgotten: number;
   /** The sources of an AgentPM operation. */
-  records?: BodyOf<"text.sent">["records"];
+  records?: readonly { package: string; space: string; id: string }[] | undefined;
 }
 
 export interface Sending {

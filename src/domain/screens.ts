@@ -1,6 +1,6 @@
 /** What was on screen, so that a memory can show what was there when it was said. */
 import { type Decider, nothingToWrite } from "./commands/decision.ts";
-import { type BodyOf, isLive } from "./events.ts";
+import { isLive } from "./events.ts";
 import { keyOf } from "./keys.ts";
 import type { Ledger } from "./ledger.ts";
 import { compareText } from "./text.ts";
@@ -8,7 +8,12 @@ import { startOf } from "./time.ts";
 import { defined } from "./values.ts";
 import { withoutSecrets } from "./wording/secrets.ts";
 
-export type Screen = BodyOf<"screen.noted">;
+export interface Screen {
+  readonly app: string;
+  readonly title?: string | undefined;
+  readonly url?: string | undefined;
+  readonly at: string;
+}
 
 /** "Around the same time" is this far either way. */
 const NEAR_MS = 2 * 60_000;

@@ -33,6 +33,7 @@ export { strictMemory } from "./strict-host/memory.ts";
 // What an adapter is written against.
 export type { StoredEvent } from "../domain/codec.ts";
 export type { Head } from "../domain/head.ts";
+export type { Leases } from "../domain/ports/leases.ts";
 export { isStaging, stagingStream } from "../domain/ports/store.ts";
 export type {
   Append,
@@ -46,4 +47,5 @@ export type {
   StreamPage,
   TaggedEvent,
 } from "../domain/ports/store.ts";
-export type * from "../domain/ports/tables.ts";
+export type { TableChanges, TableRows } from "../domain/ports/tables.ts";
+export type { VectorSearch } from "../domain/ports/vector-search.ts";

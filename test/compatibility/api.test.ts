@@ -1,8 +1,10 @@
 /** A change here is a change for users. If it is meant, run `npx vitest run test/compatibility -u`. */
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
+import { spawnSync } from "node:child_process";
+import { symlinkSync, writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
 import * as agentpm from "../../src/agentpm.ts";
 import * as effect from "../../src/effect.ts";
 import * as aiSdk from "../../src/hosts/ai-sdk/index.ts";
@@ -12,6 +14,7 @@ import * as annals from "../../src/index.ts";
 import * as models from "../../src/models.ts";
 import * as remote from "../../src/remote.ts";
 import * as servers from "../../src/servers.ts";
+import * as testing from "../../src/testing/index.ts";
 import { scratchFolder } from "../engine/support.ts";
 import { surfaceOf } from "./surface.ts";
 
@@ -32,31 +35,41 @@ it("exports the same names at run time", () => {
   expect(namesIn(models)).toBe(
     "anthropic modelExtractor modelJudge modelSummariser openAiCompatible",
   );
+  expect(namesIn(testing)).toBe(
+    "DRILLS ReferenceModel StrictHost checkHistories commands faults faultyStore histories isStaging " +
+      "memoryConformance runDrills runHistory simulatedClock stagingStream storeContract strictMemory",
+  );
 });
 
-it("declares the same types", async () => {
-  const out = scratchFolder();
-  const flags = ["--emitDeclarationOnly", "--removeComments", "--stripInternal", "--noCheck"];
-  execFileSync(process.execPath, [
-    inProject("node_modules/typescript/bin/tsc"),
-    ...flags,
-    "--project",
-    inProject("tsconfig.build.json"),
-    "--outDir",
-    out,
-  ]);
-  const surface = surfaceOf({
-    annals: join(out, "index.d.ts"),
-    "annals/effect": join(out, "effect.d.ts"),
-    "annals/models": join(out, "models.d.ts"),
-    "annals/agentpm": join(out, "agentpm.d.ts"),
-    "annals/ai-sdk": join(out, "hosts/ai-sdk/index.d.ts"),
-    "annals/http": join(out, "hosts/http/index.d.ts"),
-    "annals/remote": join(out, "remote.d.ts"),
-    "annals/servers": join(out, "servers.d.ts"),
-    "annals/panel": join(out, "hosts/panel/index.d.ts"),
-    "annals/provider": join(out, "hosts/provider/index.d.ts"),
-    "annals/testing": join(out, "testing/index.d.ts"),
+/** The declaration file of each entry point, within dist/. */
+const entries = Object.entries(manifest.exports).flatMap(([path, target]) =>
+  typeof target === "string"
+    ? []
+    : [[posix.join("annals", path), posix.relative("dist", target.types)]],
+);
+
+const tsc = (...args) =>
+  spawnSync(process.execPath, [inProject("node_modules/typescript/bin/tsc"), ...args], {
+    encoding: "utf8",
   });
-  await expect(surface).toMatchFileSnapshot("public-api.txt");
+
+it("declares the same types, which are sound without what is internal", async () => {
+  const out = scratchFolder();
+  const build = ["--project", inProject("tsconfig.build.json"), "--outDir", out];
+  tsc(...build, "--emitDeclarationOnly", "--removeComments", "--noCheck");
+  const files = Object.fromEntries(entries.map(([name, file]) => [name, join(out, file)]));
+  await expect(surfaceOf(files)).toMatchFileSnapshot("public-api.txt");
+
+  symlinkSync(inProject("node_modules"), join(out, "node_modules"), "junction");
+  writeFileSync(join(out, "package.json"), JSON.stringify({ type: "module" }));
+  const strict = [
+    "--ignoreConfig",
+    "--strict",
+    "--noEmit",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+  ];
+  expect(tsc(...strict, ...Object.values(files))).toMatchObject({ stdout: "", status: 0 });
 });

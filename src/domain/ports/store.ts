@@ -16,7 +16,7 @@ export interface Store {
   readonly blobs: BlobStore;
   /** Whether `BlobStore.commit` takes `rows`. */
   readonly hasTables: boolean;
-  /** In a store that keeps AgentPM's tables. `BlobStore.commit` then takes `records`. */
+  /** @internal In a store that keeps AgentPM's tables. `BlobStore.commit` then takes `records`. */
   readonly recordTables?: RecordTables | undefined;
   /** In a store that several machines share. */
   readonly leases?: Leases | undefined;
@@ -183,6 +183,7 @@ export interface ProjectionCommit {
   readonly remove?: readonly string[];
   readonly rows?: TableChanges | undefined;
   readonly vectors?: VectorRows | undefined;
+  /** Only for Annals's own SQLite store. */
   readonly records?: RecordChanges | undefined;
   /** Sets or clears the time at which the stream next has work, in a store with `alarms`. */
   readonly alarm?: Alarm | null | undefined;

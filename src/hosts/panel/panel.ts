@@ -55,7 +55,7 @@ export class AnnalsPanel extends LitElement {
     if (!isSame) this.#session = this.annals && new Session(this.annals, keys, isConfined);
   }
 
-  protected override render() {
+  protected override render(): unknown {
     if (!this.#session) return html`<div class="frame">${loading()}</div>`;
     return keyed(
       this.#session,

@@ -6,7 +6,43 @@ export { serveKnowledge, serveModel } from "./services.ts";
 
 // What a provider is written against.
 export { AnnalsError } from "../../domain/errors.ts";
-export type * from "../../domain/ports/knowledge-runtime.ts";
+export type {
+  BoundKnowledge,
+  Citation,
+  EmbeddingProvider,
+  EmbeddingSpace,
+  KnowledgeCapabilities,
+  KnowledgeMode,
+  KnowledgeRuntime,
+  Retrieved,
+  RetrievedChunk,
+  RetrieveRequest,
+} from "../../domain/ports/knowledge-runtime.ts";
 export type { Model, ModelRequest } from "../../domain/ports/learning.ts";
-export type * from "../../domain/ports/memory-runtime.ts";
+export type {
+  Attestation,
+  BoundSpace,
+  CountRequest,
+  ExpectedSource,
+  Json,
+  JsonObject,
+  LifecycleCommit,
+  LifecycleResult,
+  LoadedState,
+  MemoryCapabilities,
+  MemoryDescriptor,
+  MemoryRuntime,
+  OperationRequest,
+  OperationState,
+  ReadRequest,
+  ReadResult,
+  RetrievalMode,
+  SpaceModel,
+  TriggerPrecondition,
+  Unchanged,
+  WireRecord,
+  WriteOperation,
+  WriteRequest,
+  WriteResult,
+} from "../../domain/ports/memory-runtime.ts";
 export { contentHash, scopeColumns } from "../../domain/records/encodings.ts";

@@ -84,7 +84,7 @@ export class ReferenceModel implements Contents {
     });
   }
 
-  /** After an extractor has found each message to be one fact. */
+  /** @internal After an extractor has found each message to be one fact. */
   learn(): ReferenceModel {
     const memories = this.messages
       .filter(({ name }) => !this.isSilenced(name))
@@ -106,7 +106,7 @@ export class ReferenceModel implements Contents {
     );
   }
 
-  /** Whether a memory's id leads to one copy. Where merged stores made several, the engine chooses. */
+  /** @internal Whether an id leads to one copy. Where merged stores made several, the engine chooses. */
   hasOneStandingCopy(name: string): boolean {
     const [copy, ...others] = this.#copiesOf(name);
     if (!copy) return true;
