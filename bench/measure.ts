@@ -8,10 +8,20 @@ export interface Figure {
   value: number;
   unit: string;
   atMost?: number;
+  atLeast?: number;
+}
+
+/** The command line's flags, which `main.ts` describes. */
+export interface Options {
+  text?: string[];
+  sizes?: number[];
+  only?: string[];
+  keep?: string;
+  chart?: boolean;
 }
 
 /** Works in a scratch folder, and yields each figure as it is measured. */
-export type Benchmark = (scratch: string) => AsyncGenerator<Figure>;
+export type Benchmark = (scratch: string, options: Options) => AsyncGenerator<Figure>;
 
 export async function millisecondsOf(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();

@@ -45,11 +45,12 @@ export interface Corpus {
 export async function loadCorpus(size: number, files: readonly string[] = []): Promise<Corpus> {
   const text = await readText(files);
   const { questions, sentences } = setQuestionsAside(text);
-  const speakers = [...text.speakers, "Ana", "Ben"];
   const contents = recombined(sentences, randomFrom(1));
 
-  const spare = await embedded(take(turnsOf(contents, speakers, "later", 2026), SPARE_MESSAGES));
-  const messages = await embedded(take(turnsOf(contents, speakers, "c", 2021), size));
+  const spare = await embedded(
+    take(turnsOf(contents, text.speakers, "later", 2026), SPARE_MESSAGES),
+  );
+  const messages = await embedded(take(turnsOf(contents, text.speakers, "c", 2021), size));
   const vectors = await vectorsOf(questions, "query");
   const queries = questions.map((question, index) => ({ text: question, vector: vectors[index]! }));
   return {
@@ -62,7 +63,7 @@ export async function loadCorpus(size: number, files: readonly string[] = []): P
 }
 
 /** Questions about the text come first, then those in it. Statements make up any shortfall. */
-function setQuestionsAside(text: Text): { questions: string[]; sentences: string[] } {
+export function setQuestionsAside(text: Text): { questions: string[]; sentences: string[] } {
   if (text.sentences.length < LEAST_SENTENCES) {
     throw new Error(
       `The text has ${text.sentences.length} distinct sentences, and ${LEAST_SENTENCES} are needed.`,
@@ -125,7 +126,7 @@ export function* turnsOf(
   }
 }
 
-export const take = <Item>(items: Iterator<Item, never>, count: number): Item[] =>
+const take = <Item>(items: Iterator<Item, never>, count: number): Item[] =>
   Array.from({ length: count }, () => items.next().value);
 
 async function embedded(turns: readonly Turn[]): Promise<Message[]> {

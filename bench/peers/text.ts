@@ -21,7 +21,7 @@ export async function readText(files: readonly string[]): Promise<Text> {
   return {
     sentences: unique(texts.flatMap(({ sentences }) => sentences)),
     questions: unique(texts.flatMap(({ questions }) => questions)),
-    speakers: unique(texts.flatMap(({ speakers }) => speakers)),
+    speakers: unique([...texts.flatMap(({ speakers }) => speakers), "Ana", "Ben"]),
   };
 }
 
