@@ -1,5 +1,5 @@
 /** A page or a worker. Bundlers put this in the place of node-platform.ts, as package.json says. */
-import { browserEmbedder } from "./adapters/embedders/in-browser.ts";
+import { browserEmbedder, browserReranker } from "./adapters/embedders/in-browser.ts";
 import { recentDatabase } from "./adapters/recent/index.ts";
 import { workerSteps } from "./adapters/steps/in-worker.ts";
 import { openIndexedDbStore } from "./adapters/stores/indexeddb/index.ts";
@@ -19,6 +19,8 @@ export const platform: Platform = {
   },
 
   embedder: (model, onDownload) => browserEmbedder(defined({ model, onDownload })),
+
+  reranker: (model, onDownload) => browserReranker({ model, onDownload }),
 
   steps: workerSteps,
 

@@ -53,6 +53,7 @@ export type { Memory } from "./domain/memory.ts";
 export type { ByteSource } from "./domain/ports/archive.ts";
 export type { Clock } from "./domain/ports/clock.ts";
 export type { DownloadProgress, Embedder, EmbedOptions } from "./domain/ports/embedder.ts";
+export type { Reranker, RerankOptions } from "./domain/ports/reranker.ts";
 export type { ImportProblem, ImportSource } from "./domain/ports/importer.ts";
 export type {
   Candidate,

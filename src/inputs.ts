@@ -12,6 +12,7 @@ import type { ByteSource } from "./domain/ports/archive.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import type { Embedder } from "./domain/ports/embedder.ts";
 import type { Extractor, Judge, Model, Summariser } from "./domain/ports/learning.ts";
+import type { Reranker } from "./domain/ports/reranker.ts";
 import type { Store } from "./domain/ports/store.ts";
 import { cleanText, quoted } from "./domain/text.ts";
 import { isPlainObject } from "./domain/values.ts";
@@ -147,6 +148,17 @@ export const INPUTS = {
           value === false ||
           Schema.is(Name)(value) ||
           (has(value, "embed", Predicate.isFunction) &&
+            has(value, "id", Schema.is(Name)) &&
+            isRecipient(value)),
+      ),
+    ),
+    reranker: optional(
+      satisfying<boolean | string | Reranker>(
+        "true, false, a model's name or folder, or { id, rerank }",
+        (value) =>
+          Predicate.isBoolean(value) ||
+          Schema.is(Name)(value) ||
+          (has(value, "rerank", Predicate.isFunction) &&
             has(value, "id", Schema.is(Name)) &&
             isRecipient(value)),
       ),

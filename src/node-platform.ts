@@ -4,7 +4,12 @@ import { clearTimeout, setTimeout } from "node:timers";
 import { setImmediate } from "node:timers/promises";
 import envPaths from "env-paths";
 import { nodeSpool } from "./adapters/backups/node-spool.ts";
-import { DEFAULT_MODEL, onDeviceEmbedder } from "./adapters/embedders/on-device.ts";
+import {
+  DEFAULT_MODEL,
+  DEFAULT_RERANKER,
+  onDeviceEmbedder,
+  onDeviceReranker,
+} from "./adapters/embedders/on-device.ts";
 import { onDeviceExtractor } from "./adapters/extractors/on-device/index.ts";
 import { onDeviceJudge } from "./adapters/judges/on-device/index.ts";
 import { isFolder, serverKindOf } from "./adapters/servers/address.ts";
@@ -48,6 +53,9 @@ export const platform: Platform = {
   },
 
   embedder: (model = DEFAULT_MODEL, onDownload) => onDeviceEmbedder(defined({ model, onDownload })),
+
+  reranker: (model = DEFAULT_RERANKER, onDownload) =>
+    onDeviceReranker(defined({ model, onDownload })),
 
   steps: () => ({
     extractor: onDeviceExtractor(),

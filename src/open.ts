@@ -37,6 +37,13 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
         : platform.embedder(choice, options.onDownload);
     const embedder = typeof choice === "object" ? choice : onDevice;
     const encoder = embedder && new Encoder(embedder, onDevice?.warmUp?.bind(onDevice));
+    const reranking = options.reranker
+      ? (await import("./reranking.ts")).openReranker(
+          platform,
+          options.reranker,
+          options.onDownload,
+        )
+      : undefined;
     const steps = platform.steps();
     // Last, so that nothing can fail while it is open and has no one to close it.
     const { store, shared } = await storeOf(platform, options.store);
@@ -59,6 +66,7 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
       services: {
         store,
         encoder,
+        reranker: reranking?.reranker,
         leadership,
         recent,
         exclusively: store.leases && leasing(store.leases, limits.leaseMs, platform.timers, newId),
@@ -75,7 +83,7 @@ export async function openOn(platform: Platform, given: OpenOptions): Promise<An
         leadership?.resign();
         // The next leader must find the database free.
         await recent?.close().finally(() => leadership?.close());
-        await Promise.all([onDevice?.close(), steps.close(), store.close()]);
+        await Promise.all([onDevice?.close(), reranking?.close?.(), steps.close(), store.close()]);
       },
     };
   };

@@ -8,6 +8,7 @@ import type { Limits } from "./domain/limits.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import type { DownloadProgress, Embedder } from "./domain/ports/embedder.ts";
 import type { Extractor, Judge, Model, Summariser } from "./domain/ports/learning.ts";
+import type { Reranker } from "./domain/ports/reranker.ts";
 import type { Store } from "./domain/ports/store.ts";
 import type { ImportProgress } from "./importing/report.ts";
 import type { Paging } from "./projections/browse/page.ts";
@@ -23,6 +24,8 @@ export type OpenOptions = Optional<{
   store: string | Store;
   /** A model's name or folder, your own embedder, or `false` to recall by words alone. */
   embedder: false | string | Embedder;
+  /** Reorders the best hits: `true` for the default model, a model's name or folder, or your own. */
+  reranker: boolean | string | Reranker;
   /** Follows the one download of an on-device model. */
   onDownload: (progress: DownloadProgress) => void;
   /** A language model for the three steps below. Without one, they run on the device. */

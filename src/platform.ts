@@ -5,6 +5,7 @@ import type { DownloadProgress, OwnEmbedder } from "./domain/ports/embedder.ts";
 import type { Importer } from "./domain/ports/importer.ts";
 import type { OnDeviceSteps } from "./domain/ports/learning.ts";
 import type { RecentDatabase } from "./domain/ports/recent.ts";
+import type { OwnReranker } from "./domain/ports/reranker.ts";
 import type { Store } from "./domain/ports/store.ts";
 import type { Tabs } from "./domain/ports/tabs.ts";
 
@@ -17,6 +18,11 @@ export interface Platform {
     model: string | undefined,
     onDownload: ((progress: DownloadProgress) => void) | undefined,
   ): OwnEmbedder;
+  /** The same for a reranker. */
+  reranker(
+    model: string | undefined,
+    onDownload: ((progress: DownloadProgress) => void) | undefined,
+  ): OwnReranker;
   steps(): OnDeviceSteps;
   readonly importer: Importer;
   readFile(path: string): AsyncIterable<Uint8Array>;

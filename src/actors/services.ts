@@ -9,6 +9,7 @@ import type { Recent } from "../domain/ports/recent.ts";
 import type { Store } from "../domain/ports/store.ts";
 import type { Leadership } from "../domain/ports/tabs.ts";
 import type { Stretch } from "../projections/checkpoint.ts";
+import type { CheckedReranker } from "../projections/recall/reranker.ts";
 import type { Encoder } from "../projections/vector/encoder.ts";
 
 /** How an engine decides what to keep. A step that is missing is turned off. */
@@ -32,6 +33,7 @@ export interface Learning {
 export interface Services {
   readonly store: Store;
   readonly encoder: Encoder | undefined;
+  readonly reranker: CheckedReranker | undefined;
   /** Absent for an engine that shares its background work with no other. */
   readonly leadership: Leadership | undefined;
   readonly recent: Recent | undefined;

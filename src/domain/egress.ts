@@ -8,7 +8,15 @@ import { latestRevision, type Ledger } from "./ledger.ts";
 import { Memories } from "./memory.ts";
 import { defined, unique } from "./values.ts";
 
-export type Purpose = "distil" | "judge" | "summarise" | "profile" | "embed" | "query" | "context";
+export type Purpose =
+  | "distil"
+  | "judge"
+  | "summarise"
+  | "profile"
+  | "embed"
+  | "query"
+  | "rerank"
+  | "context";
 
 /** Messages and memories, by the ids that a host knows. */
 export interface Subjects {
@@ -20,7 +28,7 @@ export interface Subjects {
 export interface Egress extends Subjects {
   seq: number;
   at: string;
-  /** `distil`, `judge`, `summarise`, `profile`, `embed`, `query`, `context` or `operation`. */
+  /** `distil`, `judge`, `summarise`, `profile`, `embed`, `query`, `rerank`, `context` or `operation`. */
   purpose: string;
   destination: string;
   /** How many more were sent, and have been forgotten since. */

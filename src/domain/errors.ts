@@ -14,6 +14,7 @@ export type ErrorCode =
   | "wrong_passphrase"
   | "repair_would_lose"
   | "embedder_unavailable"
+  | "reranker_unavailable"
   | "model_unavailable"
   | "model_reply_invalid"
   | "store_unavailable"

@@ -53,7 +53,10 @@ describe("a model's process", () => {
     const folder = await writeModel(await scratchFolder(), toyModel());
     const entry = join(folder, "entry.cjs");
     await write(entry);
-    const model = new ModelProcess(pathToFileURL(entry), { folder, weights: WEIGHTS });
+    const model = new ModelProcess(pathToFileURL(entry), {
+      task: "embedding",
+      files: { folder, weights: WEIGHTS },
+    });
     return model.run({ texts: ["cat"] }, new AbortController().signal).finally(() => model.stop());
   }
 

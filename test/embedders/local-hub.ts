@@ -16,11 +16,11 @@ export const stall: Fault = (response, bytes) => {
 };
 
 /** Serves one model on loopback, as `HF_ENDPOINT`, until the test ends. */
-export async function localHub(content: ModelContent = toyModel()) {
+export async function localHub(content: ModelContent = toyModel(), model = MODEL) {
   const requests: string[] = [];
   const faults = new Map<string, Fault>();
   const server = createServer((request, response) => {
-    const file = request.url!.replace(`/${MODEL}/resolve/main/`, "");
+    const file = request.url!.replace(`/${model}/resolve/main/`, "");
     const bytes = content[file];
     const fault = faults.get(file);
     requests.push(file);

@@ -39,6 +39,7 @@ export class Cli {
       .option("--store <place>", "a folder, or a database's address (env: ANNALS_STORE)")
       .option("--scope <key=value>", "whose memory; repeatable (default: user=me)", pairs)
       .option("--embedder <model>", "none, or a model's name or folder (env: ANNALS_EMBEDDER)")
+      .addOption(rerankerOption())
       .option("--json", "print the result as JSON")
       .option("--no-wait", "leave indexing and learning for a later run")
       .version(version(), "--version", "print the version")
@@ -82,6 +83,18 @@ export class Cli {
     await withSession({ access, flags: this.flags, io: this.io, output: this.output }, work);
   }
 }
+
+const rerankerOption = (): Option =>
+  new Option(
+    "--reranker [model]",
+    "reorder the best hits with a model (env: ANNALS_RERANKER)",
+  ).argParser((value) => {
+    // Its value is optional, so a command or a query that follows it would be taken for one.
+    if (/^(default|none)$|[/\\]/.test(value)) return value;
+    throw new InvalidArgumentError(
+      'Expected "default", "none", owner/model or ./folder. With no model, put --reranker last.',
+    );
+  });
 
 const learningOptions = (): Option[] => [
   new Option("--model <api:name>", "openai:NAME, anthropic:NAME or none (env: ANNALS_MODEL)"),

@@ -112,13 +112,14 @@ function statelessService({ embedder, learning }: Settings, options: ServerOptio
 
 async function engineService(
   { output }: Cli,
-  { store, embedder, learning }: Settings,
+  { store, embedder, reranker, learning }: Settings,
   options: ServerOptions,
   importBytes: number,
 ): Promise<Service> {
   const annals = await openAnnals({
     store,
     embedder,
+    reranker,
     ...learning.options,
     limits: { importBytes },
     onRisk: (risk) => output.warn(risk),

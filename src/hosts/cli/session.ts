@@ -1,4 +1,6 @@
-import { type Annals, openAnnals, type Scope } from "../../index.ts";
+import { modelSource } from "../../adapters/embedders/files/model-source.ts";
+import { DEFAULT_RERANKER } from "../../adapters/embedders/files/model-names.ts";
+import { type Annals, type DownloadProgress, openAnnals, type Scope } from "../../index.ts";
 import { type Failure, misuse } from "./failure.ts";
 import { HeldClock } from "./held-clock.ts";
 import type { Io } from "./io.ts";
@@ -24,6 +26,8 @@ export interface Session {
   readonly progress: Progress;
   /** Waits for work, showing how far the scope's jobs and indexes have come. */
   follow<Result>(this: void, work: Promise<Result>): Promise<Result>;
+  /** A search waits only briefly for the reranker's download, which would end with the command. */
+  fetchReranker(this: void): Promise<void>;
   /** Runs all the background work that is due, or on a server, that of this scope. */
   catchUp(this: void): Promise<void>;
   /** The same, unless given `--no-wait`. */
@@ -54,15 +58,18 @@ export async function withSession(
   const meter = new WorkMeter(progress, { byMeaning: settings.embedder !== false });
   output.makeRoomWith(() => progress.clear());
 
+  const onDownload = (download: DownloadProgress) => meter.downloading(download);
+
   const annals = await openAnnals({
     store:
       access === "create" || access === "serve" ? settings.store : await existingStore(settings),
     embedder: settings.embedder,
+    reranker: settings.reranker,
     ...learning,
     clock,
     sweep: !settings.isShared,
     onRisk: (risk) => output.warn(risk),
-    onDownload: (download) => meter.downloading(download),
+    onDownload,
   });
   // Closing ends whatever the command is waiting for. A fault in it is met again below.
   const interrupt = () => void annals.close().catch(() => {});
@@ -79,7 +86,25 @@ export async function withSession(
       return follow((settings.isShared ? scope : annals).idle());
     };
     const finish = async () => (settings.wait ? catchUp() : undefined);
-    const session = { annals, scope, settings, output, progress, follow, catchUp, finish };
+    const fetchReranker = async () => {
+      if (!settings.reranker) return;
+      const model = settings.reranker === true ? DEFAULT_RERANKER : settings.reranker;
+      // The search meets any fault again, and reports it.
+      await modelSource({ model, onDownload })
+        .files(io.signal)
+        .catch(() => {});
+    };
+    const session = {
+      annals,
+      scope,
+      settings,
+      output,
+      progress,
+      follow,
+      fetchReranker,
+      catchUp,
+      finish,
+    };
     const failure = await work(session);
     if ((access === "change" || access === "create") && settings.wait) {
       await catchUp();

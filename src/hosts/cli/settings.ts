@@ -13,6 +13,7 @@ export interface GlobalFlags extends LearningFlags {
   readonly store?: string;
   readonly scope?: ScopeKeys;
   readonly embedder?: string;
+  readonly reranker?: string | true;
   readonly wait: boolean;
 }
 
@@ -28,6 +29,7 @@ export interface Settings {
   readonly storeFile: string | undefined;
   readonly keys: ScopeKeys;
   readonly embedder: string | false | undefined;
+  readonly reranker: string | boolean;
   readonly learning: Learning;
   readonly wait: boolean;
 }
@@ -37,6 +39,7 @@ export function settingsOf(flags: GlobalFlags, env: Io["env"]): Settings {
   if (flags.store?.trim() === "") throw misuse("--store is empty. Give it a folder or an address.");
   const named = flags.store ?? (env.ANNALS_STORE?.trim() || undefined);
   const embedder = flags.embedder ?? (env.ANNALS_EMBEDDER?.trim() || undefined);
+  const reranker = flags.reranker ?? (env.ANNALS_RERANKER?.trim() || "none");
   const location = named ?? defaultStoreFolder();
   const store = isFolder(location) ? resolve(location) : location;
   const isShared = serverKindOf(location) !== undefined;
@@ -48,6 +51,7 @@ export function settingsOf(flags: GlobalFlags, env: Io["env"]): Settings {
     storeFile: isFolder(location) ? join(store, "memory.sqlite3") : undefined,
     keys: flags.scope ?? DEFAULT_SCOPE,
     embedder: embedder === "none" ? false : embedder,
+    reranker: reranker === "none" ? false : reranker === "default" || reranker,
     learning: learningOf(flags, env),
     wait: flags.wait,
   };

@@ -26,6 +26,7 @@ const STATUSES: Partial<Record<WireError["code"], number>> = {
   closed: 503,
   embedder_unavailable: 503,
   model_unavailable: 503,
+  reranker_unavailable: 503,
   store_busy: 503,
   store_unavailable: 503,
   store_unprovisioned: 503,

@@ -23,10 +23,11 @@ export class Engine {
 
   async scope(): Promise<Scope> {
     if (this.#isClosed) throw closed();
-    const { store, learning, isShared, keys } = this.#settings;
+    const { store, reranker, learning, isShared, keys } = this.#settings;
     this.#opening ??= openAnnals({
       store,
       embedder: this.#embedder && impatient(this.#embedder),
+      reranker,
       ...learning.options,
       sweep: !isShared,
       onRisk: this.#onRisk,

@@ -1,5 +1,5 @@
 import type { DownloadProgress } from "../../../domain/ports/embedder.ts";
-import type { EmbeddingRequest } from "../tasks/requests.ts";
+import type { AnswersOf, RequestOf, TaskName } from "../tasks/requests.ts";
 
 export interface ServedModel {
   /** As the host gave it. */
@@ -9,12 +9,12 @@ export interface ServedModel {
   readonly isOnHub: boolean;
 }
 
-export interface EmbeddingContract {
-  setup: ServedModel;
+export interface ModelContract<Name extends TaskName = TaskName> {
+  setup: ServedModel & { readonly task: Name };
   notice: DownloadProgress;
   calls: {
     /** Does nothing but wait for the model, as every call does. */
     load(input: undefined): void;
-    embed(request: EmbeddingRequest): Float32Array[];
+    run(request: RequestOf<Name>): AnswersOf<Name>;
   };
 }

@@ -1,8 +1,10 @@
-// The entry point of the worker that embeds.
-import { AnnalsError, messageOf } from "../../../domain/errors.ts";
+// The entry point of a worker that embeds or reranks.
+import { messageOf } from "../../../domain/errors.ts";
 import { type Opening, serveCalls } from "../../workers/serve.ts";
-import { embeddingTask, type Encoder } from "../tasks/embedding.ts";
-import type { EmbeddingContract } from "./contract.ts";
+import { unavailable } from "../failures.ts";
+import type { Encoder } from "../tasks/encoder.ts";
+import { taskOn } from "../tasks/index.ts";
+import type { ModelContract } from "./contract.ts";
 import { dropCached, writeCached } from "./file-cache.ts";
 import { loadEncoder } from "./load-encoder.ts";
 import { servedFiles } from "./served-files.ts";
@@ -10,26 +12,23 @@ import { servedFiles } from "./served-files.ts";
 /** The smallest module that there is. */
 const EMPTY_WASM = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 
-serveCalls<EmbeddingContract>(async (opening) => {
-  const unavailable = (problem: string) =>
-    new AnnalsError(
-      "embedder_unavailable",
-      `The embedding model ${opening.setup.model} is unavailable: ${problem}`,
-    );
+serveCalls<ModelContract>(async (opening) => {
+  const { setup } = opening;
   const encoder = await openEncoder(opening).catch((cause: unknown) => {
-    throw unavailable(messageOf(cause));
+    throw unavailable(setup, messageOf(cause));
   });
-  const embed = embeddingTask(encoder, nextLoopTurn);
+  const task = taskOn(encoder, setup.task, nextLoopTurn);
   return {
     load: () => {},
-    embed: (request, signal) =>
-      embed(request, signal).catch((cause: unknown) => {
-        throw unavailable(`it failed to run (${firstLine(cause)}). Check that it suits this task.`);
+    run: (request, signal) =>
+      task(request, signal).catch((cause: unknown) => {
+        const problem = `it failed to run (${firstLine(cause)}). Check that it suits this task.`;
+        throw unavailable(setup, problem);
       }),
   };
 });
 
-async function openEncoder({ setup, asset, notify }: Opening<EmbeddingContract>): Promise<Encoder> {
+async function openEncoder({ setup, asset, notify }: Opening<ModelContract>): Promise<Encoder> {
   // Found out before the download, which would be wasted.
   await WebAssembly.compile(EMPTY_WASM).catch(() => {
     throw new Error(

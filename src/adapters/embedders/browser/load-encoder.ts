@@ -1,6 +1,6 @@
 import { AutoConfig, AutoTokenizer, env, PreTrainedModel } from "@xenova/transformers";
 import { InferenceSession, env as runtime } from "onnxruntime-web";
-import type { Encoder } from "../tasks/embedding.ts";
+import type { Encoder } from "../tasks/encoder.ts";
 import type { ServedFiles } from "./served-files.ts";
 
 const RUNTIME_PATH = "packed:/";

@@ -3,7 +3,7 @@ import { hubFolder, isHubName } from "../files/model-names.ts";
 import type { ServedModel } from "./contract.ts";
 
 /** Reads `model` as a hub name if it looks like one, and otherwise as the address of a folder. */
-export function servedModel(model: string): ServedModel {
+export function servedModel(model: string, option: "embedder" | "reranker"): ServedModel {
   if (isHubName(model)) return { model, folder: hubFolder(model), isOnHub: true };
   const base = globalThis.document?.baseURI ?? location.href;
   const url = URL.canParse(model, base) ? new URL(model, base) : undefined;
@@ -11,7 +11,7 @@ export function servedModel(model: string): ServedModel {
     // It is not quoted, as it may hold a password.
     throw new AnnalsError(
       "invalid_input",
-      `The embedder is neither a hub name nor the address of a folder. Give "owner/model", ` +
+      `The ${option} is neither a hub name nor the address of a folder. Give "owner/model", ` +
         `a path such as "/models/minilm", or a URL with no user name or password.`,
     );
   }

@@ -1,5 +1,7 @@
 export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
 
+export const DEFAULT_RERANKER = "Xenova/ms-marco-MiniLM-L-6-v2";
+
 export const HUB = "https://huggingface.co";
 
 export const isHubName = (model: string): boolean => /^\w[\w.-]*\/\w[\w.-]*$/.test(model);

@@ -17,8 +17,10 @@ export interface ModelSource {
   files(signal: AbortSignal): Promise<ModelFiles>;
 }
 
-interface SourceOptions {
+export interface SourceOptions {
+  /** A name on the Hugging Face hub, or a folder. */
   readonly model: string;
+  /** Where hub models are kept. Defaults to `ANNALS_MODEL_CACHE`, then the user's cache directory. */
   readonly cacheDir?: string;
   readonly onDownload?: (progress: DownloadProgress) => void;
 }

@@ -2,8 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { messageOf } from "../../../domain/errors.ts";
-import type { ModelFiles } from "../files/model-files.ts";
-import type { FromModel, ToModel } from "./protocol.ts";
+import type { Assignment, FromModel, ToModel } from "./protocol.ts";
 
 interface Pending<Output> {
   resolve(output: Output): void;
@@ -24,7 +23,7 @@ export class ModelProcess<Input, Output> {
   #ended: Error | undefined;
 
   /** `entry` is a script that calls `serveModel`. */
-  constructor(entry: URL, files: ModelFiles) {
+  constructor(entry: URL, assignment: Assignment) {
     this.#child = start(entry);
     this.#child.on("message", (message: FromModel<Output>) => this.#receive(message));
     this.#exited = new Promise((resolve) => {
@@ -37,7 +36,7 @@ export class ModelProcess<Input, Output> {
         resolve();
       });
     });
-    this.#send({ type: "load", files });
+    this.#send({ type: "load", ...assignment });
     this.#holdHostWhileBusy();
   }
 

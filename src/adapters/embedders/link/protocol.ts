@@ -1,13 +1,20 @@
 import type { ModelFiles } from "../files/model-files.ts";
+import type { TaskName } from "../tasks/requests.ts";
 
 /** What a loaded model does. Inputs and outputs must survive a structured clone. */
 export type Task<Input, Output> = (input: Input, signal: AbortSignal) => Promise<Output>;
 
-export type LoadTask<Input, Output> = (files: ModelFiles) => Promise<Task<Input, Output>>;
+/** Which model a process is to load, and what for. */
+export interface Assignment {
+  readonly task: TaskName;
+  readonly files: ModelFiles;
+}
+
+export type LoadTask<Input, Output> = (assignment: Assignment) => Promise<Task<Input, Output>>;
 
 /** `load` comes first, and once. */
 export type ToModel<Input> =
-  | { type: "load"; files: ModelFiles }
+  | ({ type: "load" } & Assignment)
   | { type: "run"; id: number; input: Input }
   | { type: "cancel"; id: number };
 

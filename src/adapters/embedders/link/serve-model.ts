@@ -1,7 +1,6 @@
 import process from "node:process";
 import { messageOf } from "../../../domain/errors.ts";
-import type { ModelFiles } from "../files/model-files.ts";
-import type { FromModel, LoadTask, Task, ToModel } from "./protocol.ts";
+import type { Assignment, FromModel, LoadTask, Task, ToModel } from "./protocol.ts";
 
 /**
  * The child's end of a `ModelProcess`. The task is imported late so that a native runtime that
@@ -18,7 +17,7 @@ export function serveModel<Input, Output>(
       if (message.type === "run") void run(message.id, message.input);
       else if (message.type === "cancel") running.get(message.id)?.abort();
       else {
-        load(importTask, message.files).then(resolve, (cause: unknown) =>
+        load(importTask, message).then(resolve, (cause: unknown) =>
           reply({ type: "unusable", reason: messageOf(cause) }),
         );
       }
@@ -46,17 +45,17 @@ export function serveModel<Input, Output>(
 
 async function load<Input, Output>(
   importTask: () => Promise<LoadTask<Input, Output>>,
-  files: ModelFiles,
+  assignment: Assignment,
 ): Promise<Task<Input, Output>> {
   const loadTask = await importTask().catch((cause: unknown) => {
     throw new Error(
       `the ONNX runtime did not load on ${process.platform} ${process.arch} ` +
-        `(${firstLine(cause)}). Reinstall onnxruntime-node, or supply an embedder of your own.`,
+        `(${firstLine(cause)}). Reinstall onnxruntime-node, or supply an embedder or reranker of your own.`,
     );
   });
-  return loadTask(files).catch((cause: unknown) => {
+  return loadTask(assignment).catch((cause: unknown) => {
     throw new Error(
-      `the files in ${files.folder} did not load (${firstLine(cause)}). ` +
+      `the files in ${assignment.files.folder} did not load (${firstLine(cause)}). ` +
         `Replace them with a complete ONNX export, or choose another model.`,
     );
   });

@@ -2,9 +2,22 @@
 const MAX_BATCH_TEXTS = 16;
 const MAX_BATCH_CHARACTERS = 1024;
 
-export interface PlacedText {
+interface PlacedText {
   readonly text: string;
   readonly position: number;
+}
+
+/** The answer for each text, in order, from work that takes a batch at a time. */
+export async function inBatches<Answer>(
+  texts: readonly string[],
+  work: (batch: string[]) => Promise<Answer[]>,
+): Promise<Answer[]> {
+  const answers: Answer[] = [];
+  for (const batch of batchesByLength(texts)) {
+    const rows = await work(batch.map(({ text }) => text));
+    batch.forEach(({ position }, row) => (answers[position] = rows[row]!));
+  }
+  return answers;
 }
 
 /** Groups texts of like length, since a batch is padded to its longest. */

@@ -1,32 +1,15 @@
-import type { PreTrainedModel, PreTrainedTokenizer } from "@xenova/transformers";
 import type { Task } from "../link/protocol.ts";
-import { batchesByLength } from "./batches.ts";
+import { inBatches } from "./batches.ts";
+import { type Encoder, MAX_CHARACTERS, type PerText } from "./encoder.ts";
 import { meanPooled } from "./pooling.ts";
 import type { EmbeddingRequest } from "./requests.ts";
-import { Turns } from "./turns.ts";
-
-/** Some tokenizers claim to have no limit, though their models do. */
-const MAX_TOKENS = 512;
-
-/** More than the model can read, so that a huge text is not tokenised only to be truncated. */
-const MAX_CHARACTERS = MAX_TOKENS * 16;
-
-/** A tensor, iterated by the texts of its batch. */
-type PerText<Data> = Iterable<{ data: Data }>;
-
-export interface Encoder {
-  readonly tokenizer: PreTrainedTokenizer;
-  readonly model: PreTrainedModel;
-}
+import type { Turns } from "./turns.ts";
 
 /** Mean-pooled unit vectors, in the order of their texts. */
 export function embeddingTask(
   { tokenizer, model }: Encoder,
-  nextLoopTurn: () => Promise<void>,
+  turns: Turns,
 ): Task<EmbeddingRequest, Float32Array[]> {
-  tokenizer.model_max_length = Math.min(tokenizer.model_max_length || Infinity, MAX_TOKENS);
-  const turns = new Turns(nextLoopTurn);
-
   async function embedBatch(texts: string[]): Promise<Float32Array[]> {
     const inputs: { attention_mask: PerText<BigInt64Array> } = tokenizer(
       texts.map((text) => text.slice(0, MAX_CHARACTERS)),
@@ -39,15 +22,8 @@ export function embeddingTask(
     return [...tokens].map(({ data }, row) => meanPooled(data, masks[row]!.data));
   }
 
-  return async ({ texts, purpose }, signal) => {
-    const vectors: Float32Array[] = [];
-    for (const batch of batchesByLength(texts)) {
-      const embedded = await turns.take({ urgent: purpose === "query" }, async () => {
-        signal.throwIfAborted();
-        return embedBatch(batch.map(({ text }) => text));
-      });
-      batch.forEach(({ position }, row) => (vectors[position] = embedded[row]!));
-    }
-    return vectors;
-  };
+  return ({ texts, purpose }, signal) =>
+    inBatches(texts, (batch) =>
+      turns.take({ urgent: purpose === "query", signal }, () => embedBatch(batch)),
+    );
 }

@@ -4,13 +4,15 @@ import { setImmediate } from "node:timers/promises";
 import { AutoConfig, AutoTokenizer, env, PreTrainedModel } from "@xenova/transformers";
 import { InferenceSession } from "onnxruntime-node";
 import type { ModelFiles } from "../files/model-files.ts";
-import { embeddingTask, type Encoder } from "./embedding.ts";
+import type { Assignment } from "../link/protocol.ts";
+import type { Encoder } from "./encoder.ts";
+import { taskOn } from "./index.ts";
 
 /** Leaves the rest of a large machine to the host. */
 const MAX_THREADS = 4;
 
-export const loadEmbeddingTask = async (files: ModelFiles) =>
-  embeddingTask(await loadModel(files), setImmediate);
+export const loadTask = async ({ task, files }: Assignment) =>
+  taskOn(await loadModel(files), task, setImmediate);
 
 /** A text encoder and its tokenizer, from disk alone. */
 async function loadModel({ folder, weights }: ModelFiles): Promise<Encoder> {

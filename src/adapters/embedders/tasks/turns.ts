@@ -9,9 +9,16 @@ export class Turns {
     this.#nextLoopTurn = nextLoopTurn;
   }
 
-  take<T>({ urgent }: { urgent: boolean }, work: () => Promise<T>): Promise<T> {
+  take<T>(
+    { urgent, signal }: { urgent: boolean; signal: AbortSignal },
+    work: () => Promise<T>,
+  ): Promise<T> {
+    const turn = async () => {
+      signal.throwIfAborted();
+      return work();
+    };
     return new Promise((resolve, reject) => {
-      (urgent ? this.#urgent : this.#background).push(() => work().then(resolve, reject));
+      (urgent ? this.#urgent : this.#background).push(() => turn().then(resolve, reject));
       if (!this.#draining) void this.#drain();
     });
   }

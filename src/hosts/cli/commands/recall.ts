@@ -23,7 +23,8 @@ export function addRecall(cli: Cli): void {
     .option("--as-of <time>", "what was true then, as it is known now")
     .option("--known-at <time>", "what the store believed then, wrong or not");
   withFilter(recall).action((words: string[], flags: RecallOptions & Filter) =>
-    cli.open("read", async ({ scope, output }) => {
+    cli.open("read", async ({ scope, output, fetchReranker }) => {
+      await fetchReranker();
       const recalled = await scope.recall(words.join(" "), filtered(flags));
       await output.result(recalled, () => hitLines(recalled.hits));
       if (recalled.hits.length === 0) output.note(`Nothing found in ${scopeName(scope.keys)}.`);
@@ -43,7 +44,8 @@ export function addRecall(cli: Cli): void {
     .option("--max-tokens <count>", "the most that it may take (default: 1000)", positiveInteger)
     .option("--exclude-conversation <id>", "the whole id of one that is in the prompt already");
   withFilter(context).action((words: string[], flags: ContextOptions & Filter) =>
-    cli.open("read", async ({ scope, output }) => {
+    cli.open("read", async ({ scope, output, fetchReranker }) => {
+      await fetchReranker();
       const found = await scope.context(words.join(" "), filtered(flags));
       await output.result(found, () => (found.text ? found.text.split("\n") : []));
       if (!found.text) output.note("Nothing that bears on it was found, or fits the budget.");
