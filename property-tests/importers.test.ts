@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { AnnalsError } from "../src/domain/errors.ts";
 import type { ImportSource } from "../src/domain/ports/importer.ts";
+import { sampleBytes } from "../test/importers/claude-samples.ts";
 import {
   entity,
   gptChat,
@@ -13,7 +14,6 @@ import {
 import {
   bytesOf,
   chat,
-  fixtureBytes,
   inChunks,
   jsonLines,
   message,
@@ -21,7 +21,7 @@ import {
   zip,
 } from "../test/importers/support.ts";
 
-const oddText = fixtureBytes("claude-odd-text.json");
+const oddText = sampleBytes("claude-odd-text.json");
 const gptChats = ["a", "b"].map((id) => gptChat(id, [gptMessage("user", "Smørrebrød 🐝")]));
 /** Each ends in a way that shows whether it is whole. */
 const closedSamples = [
@@ -34,9 +34,9 @@ const closedSamples = [
   }),
   oddText,
   Buffer.from(`\ufeff${new TextDecoder().decode(oddText)}`, "utf16le"),
-  fixtureBytes("claude-blocks.zip"),
-  fixtureBytes("claude-branches.zip"),
-  fixtureBytes("claude-manifest/memories-000.zip"),
+  sampleBytes("claude-blocks.zip"),
+  sampleBytes("claude-branches.zip"),
+  sampleBytes("claude-manifest/memories-000.zip"),
   await zip({ "in.zip": await zip({ "c.json": oddText }) }, { zip64: true, level: 0 }),
   bytesOf(
     jsonLines(

@@ -1,48 +1,48 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { chat, chats, file, fixture, inChunks, bytesOf, message } from "../importers/support.ts";
+import { sample, sampleBytes } from "../importers/claude-samples.ts";
+import { chat, chats, file, inChunks, bytesOf, message } from "../importers/support.ts";
+import { IMPORT_CASES } from "./import-cases.ts";
 import { all, contentsOf, currentTexts, eventsOf, exportOf, importText } from "./support.ts";
 import { memoriesOf, open, recalled, refusal, user } from "./support.ts";
 
-const { samples } = JSON.parse(readFileSync(fixture("expected.json"), "utf8"));
-const filesOf = (id: string) => samples.find((sample) => sample.id === id).files.map(fixture);
 const NOTHING_ADDED = { conversations: 0, messages: 0, memories: 0 };
 
-it.each(samples)("gives the expected values for $id", async (sample) => {
+it.each(IMPORT_CASES)("imports $name", async (expected) => {
+  const files = expected.files.map(sample);
   const { annals, ana } = await open();
-  if (sample.after) await ana.import(filesOf(sample.after));
-  const report = await ana.import(filesOf(sample.id));
+  if (expected.after) await ana.import(expected.after.map(sample));
+  const report = await ana.import(files);
   await annals.idle();
 
   const conversations = await all((paging) => ana.conversations(paging));
-  expect(conversations).toHaveLength(sample.conversations);
-  expect(conversations.reduce((sum, c) => sum + c.messageCount, 0)).toBe(sample.messages);
+  expect(conversations).toHaveLength(expected.conversations);
+  expect(conversations.reduce((sum, c) => sum + c.messageCount, 0)).toBe(expected.messages);
   expect(report).toMatchObject({
-    messages: sample.addedMessages ?? sample.messages,
-    ...(!sample.after && { conversations: sample.conversations }),
-    ...("emptyConversations" in sample && { empty: sample.emptyConversations }),
-    ...("offBranchMessages" in sample && { offBranch: sample.offBranchMessages }),
+    conversations: expected.conversations,
+    messages: expected.messages,
+    ...expected.report,
   });
-  expect(report.problems.map(({ code }) => code.replace("_", "-"))).toEqual(
-    sample.problem ? [sample.problem] : [],
+  expect(report.problems.map(({ code }) => code)).toEqual(
+    expected.problem ? [expected.problem] : [],
   );
 
-  for (const phrase of sample.findable) {
+  for (const phrase of expected.findable) {
     expect((await recalled(ana, `"${phrase}"`, { only: "passages" })).join("\n")).toContain(phrase);
   }
-  for (const phrase of sample.notFindable) {
+  for (const phrase of expected.notFindable) {
     expect((await recalled(ana, phrase)).join("\n")).not.toContain(phrase);
   }
   const memories = await currentTexts(ana);
   expect(report.memories).toBe(memories.length);
-  for (const phrase of sample.inMemory ?? []) expect(memories.join("\n")).toContain(phrase);
-  for (const phrase of sample.notInMemory ?? []) expect(memories.join("\n")).not.toContain(phrase);
-  for (const [phrase, at] of Object.entries(sample.saidAt ?? {})) {
+  for (const phrase of expected.inMemory ?? []) expect(memories.join("\n")).toContain(phrase);
+  for (const phrase of expected.notInMemory ?? [])
+    expect(memories.join("\n")).not.toContain(phrase);
+  for (const [phrase, at] of Object.entries(expected.saidAt ?? {})) {
     expect((await ana.recall(`"${phrase}"`)).hits).toMatchObject([{ at }]);
   }
 
   const events = await eventsOf(ana);
-  expect(await ana.import(filesOf(sample.id))).toMatchObject({
+  expect(await ana.import(files)).toMatchObject({
     ...NOTHING_ADDED,
     unchanged: report.messages + report.memories + report.unchanged,
   });
@@ -50,7 +50,7 @@ it.each(samples)("gives the expected values for $id", async (sample) => {
 });
 
 describe("importing again", () => {
-  const blocks = filesOf("claude-blocks");
+  const blocks = [file("export.zip", sampleBytes("claude-blocks.zip"))];
 
   it("leaves out and counts what was forgotten, until asked to revive it", async () => {
     const { ana } = await open();

@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { openAnnals } from "../../src/index.ts";
 import { claudeExport } from "../engine/exports.ts";
 import { scratchFolder } from "../engine/support.ts";
+import { sampleBytes } from "../importers/claude-samples.ts";
 import { enginePages } from "./engine-page.ts";
 import { inProject } from "./harness.ts";
 
@@ -18,14 +19,14 @@ const importInto = (tab, bytes) =>
 
 describe("in a browser", () => {
   it("imports a zip as Node does", async () => {
-    const zip = inProject("test/fixtures/imports/claude-blocks.zip");
+    const zip = sampleBytes("claude-blocks.zip");
     const annals = await openAnnals({ store: ":memory:", embedder: false });
-    const expected = await annals.scope({ user: "ana" }).import([new Blob([await readFile(zip)])]);
+    const expected = await annals.scope({ user: "ana" }).import([new Blob([zip])]);
     await annals.close();
 
     const tab = await newTab();
     await tab.evaluate(() => start());
-    expect(await importInto(tab, await readFile(zip))).toEqual(expected);
+    expect(await importInto(tab, zip)).toEqual(expected);
     expect(expected.messages).toBeGreaterThan(0);
   });
 

@@ -2,7 +2,8 @@ import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { writePrivate } from "../../src/hosts/cli/files/write-private.ts";
-import { commandLine, EXAMPLE_EXPORT, sample, scratchFolder } from "./support.ts";
+import { MANIFEST, sample, sampleBytes } from "../importers/claude-samples.ts";
+import { commandLine, EXAMPLE_EXPORT, scratchFolder } from "./support.ts";
 
 describe("import", () => {
   it("counts what it adds, then what is known or forgotten", async () => {
@@ -23,7 +24,7 @@ describe("import", () => {
 
   it("reads a zip from standard input", async () => {
     const { within } = await commandLine();
-    const stdin = await readFile(sample("claude-flat.zip"));
+    const stdin = Buffer.from(sampleBytes("claude-flat.zip"));
     const { stdout } = await within({ stdin })("import", "-", "--json");
     expect(JSON.parse(stdout)).toMatchObject({ conversations: 2, messages: 6, empty: 1 });
   });
@@ -39,8 +40,7 @@ describe("import", () => {
 
   it("names the zips to download when given the manifest alone", async () => {
     const { annals } = await commandLine();
-    const manifest = (await readdir(sample("claude-manifest"))).find((n) => n.endsWith(".json"));
-    expect(await annals("import", sample(`claude-manifest/${manifest}`))).toMatchObject({
+    expect(await annals("import", sample(MANIFEST))).toMatchObject({
       code: 1,
       stderr: expect.stringMatching(/conversations-000\.zip.*Nothing could be imported/s),
     });

@@ -8,7 +8,6 @@ import { run } from "../../src/hosts/cli/run.ts";
 import { openAnnals, type Scope } from "../../src/index.ts";
 
 export const inProject = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-export const sample = (name: string) => inProject(`test/fixtures/imports/${name}`);
 export const EXAMPLE_EXPORT = inProject("examples/claude-export");
 
 export async function scratchFolder() {

@@ -1,28 +1,27 @@
 import { describe, expect, it } from "vitest";
-import { chat, file, fixture, message, read } from "./support.ts";
+import { sample } from "./claude-samples.ts";
+import { chat, file, message, read } from "./support.ts";
 
 const readChat = (messages: readonly unknown[], fields: object = {}) =>
   read([file("c.json", [{ ...chat("c", messages), ...fields }])]);
 
 describe("messages", () => {
   it("keeps visible blocks and attachment text, and nothing else", async () => {
-    const { conversations } = await read([fixture("claude-blocks.zip")]);
-    expect(conversations.map(({ title }) => title)).toEqual(["Ferry times", undefined, undefined]);
+    const { conversations } = await read([sample("claude-blocks.zip")]);
+    expect(conversations.map(({ title }) => title)).toEqual(["Going north", undefined, undefined]);
     expect(conversations[0]?.messages.map(({ role, content }) => [role, content])).toEqual([
-      ["user", "Which ferry can I take my bike on?"],
-      ["assistant", "The morning boat to Skarvholm takes bicycles."],
-      ["user", "Remind me that the tuning fork is in the pannier."],
-      ["assistant", "Noted.\n\nPack it in a padded sleeve."],
+      ["user", "How do I get a ladder to the coast?"],
+      ["assistant", "The night train to Vellmark has a luggage van."],
+      ["user", "The sable brushes must come too."],
+      ["assistant", "Of course.\n\nRoll them in a bamboo mat."],
     ]);
     expect(conversations[1]?.messages).toEqual([
       {
-        id: "44b2bc6d-5ce4-4ba6-b142-7b3cb4c85f26",
+        id: "letter-0",
         role: "user",
         content: "",
-        at: "2025-11-05T09:00:00.120Z",
-        attachments: [
-          { name: "", text: "Dear tuner, I am a retired lighthouse keeper with a spinet." },
-        ],
+        at: "2025-10-14T16:00:30.987Z",
+        attachments: [{ name: "", text: "Hello, I am a travelling puppeteer and need a banner." }],
       },
     ]);
     expect(conversations[2]?.messages).toEqual([]);

@@ -1,13 +1,6 @@
-import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { chat, file, fixture, fixtureBytes, folder, read, zip } from "./support.ts";
-
-const inFolder = (name: string) =>
-  readdirSync(fixture(name))
-    .toSorted()
-    .map((entry) => `${name}/${entry}`);
-const [batch0 = "", batch1 = ""] = inFolder("claude-batches");
-const manifest = inFolder("claude-manifest").find((name) => name.endsWith(".json")) ?? "";
+import { BATCHES, MANIFEST, sample, sampleBytes } from "./claude-samples.ts";
+import { chat, file, folder, read, zip } from "./support.ts";
 
 describe("the samples", () => {
   it.each([
@@ -22,7 +15,7 @@ describe("the samples", () => {
       { counted: 1, empty: 0, messages: 2, offBranch: 0, problems: ["truncated"] },
     ],
   ])("%s gives its counts", async (name, expected) => {
-    const { conversations, messages, problems } = await read([fixture(name)]);
+    const { conversations, messages, problems } = await read([sample(name)]);
     const empty = conversations.filter((item) => item.messages.length === 0).length;
     expect({
       counted: conversations.length - empty,
@@ -34,35 +27,35 @@ describe("the samples", () => {
   });
 
   it("lists account files, other categories and project prompts as skipped", async () => {
-    const root = fixture("claude-manifest");
+    const root = sample("claude-manifest");
     const { skipped, items } = await read([root]);
     expect(skipped.map((name) => name.slice(root.length + 1)).toSorted()).toEqual([
       "frames-000.zip",
       "light_metadata-000.zip/login_history.json",
       "light_metadata-000.zip/users.json",
-      expect.stringMatching(/^projects-000\.zip\/.*: prompt and documents of Lichen atlas$/),
+      expect.stringMatching(/^projects-000\.zip\/.*: prompt and documents of Cave survey$/),
     ]);
-    expect(JSON.stringify(items)).not.toMatch(/example\.invalid|203\.0|marmoset|Quadrat|pedantic/);
+    expect(JSON.stringify(items)).not.toMatch(/example\.invalid|198\.51|ostriches|Rainfall|gloomy/);
   });
 
   it("skips a starter project", async () => {
-    const { skipped } = await read([file("a.zip", fixtureBytes("claude-flat.zip"))]);
-    expect(skipped).toContain("a.zip/projects.json: starter project Getting started");
+    const { skipped } = await read([file("a.zip", sampleBytes("claude-flat.zip"))]);
+    expect(skipped).toContain("a.zip/projects.json: starter project A first look");
   });
 });
 
 describe("a split export", () => {
   it("takes batches in any order", async () => {
-    const { conversations, problems } = await read([fixture(batch1), fixture(batch0)]);
-    expect(conversations.map(({ title }) => title)).toEqual(["Stove", "Canal"]);
+    const { conversations, problems } = await read(BATCHES.toReversed().map(sample));
+    expect(conversations.map(({ title }) => title)).toEqual(["Hangar", "Gliding"]);
     expect(problems).toEqual([]);
   });
 
   it("warns of a gap in the batches", async () => {
-    const { problems, ids } = await read([fixture(batch1)]);
+    const { problems, ids } = await read([sample(BATCHES[1])]);
     expect(ids).toHaveLength(1);
     expect(problems).toMatchObject([
-      { code: "missing_part", message: expect.stringContaining("5e1f09ab-batch-0000.zip") },
+      { code: "missing_part", message: expect.stringContaining("c4b2a7d0-batch-0000.zip") },
     ]);
   });
 
@@ -76,7 +69,7 @@ describe("a split export", () => {
   });
 
   it("names the zips to download, and no link, given only the manifest", async () => {
-    const { items } = await read([file("index.json", fixtureBytes(manifest))]);
+    const { items } = await read([file("index.json", sampleBytes(MANIFEST))]);
     expect(items).toEqual([
       {
         type: "problem",
@@ -97,9 +90,9 @@ describe("a split export", () => {
 
   it("names what a subset lacks, knowing a nameless part by its content", async () => {
     const { problems, messages } = await read([
-      file("", fixtureBytes("claude-manifest/conversations-000.zip")),
-      fixture("claude-manifest/frames-000.zip"),
-      fixture(manifest),
+      file("", sampleBytes("claude-manifest/conversations-000.zip")),
+      sample("claude-manifest/frames-000.zip"),
+      sample(MANIFEST),
     ]);
     expect(messages).toHaveLength(3);
     expect(problems).toMatchObject([

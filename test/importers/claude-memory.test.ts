@@ -1,26 +1,27 @@
 import { describe, expect, it } from "vitest";
-import { file, fixture, read } from "./support.ts";
+import { PROJECTS, sample } from "./claude-samples.ts";
+import { file, read } from "./support.ts";
 
 const readMemory = (record: object) => read([file("m.json", record)]);
 
 describe("prose", () => {
   it("becomes undated statements without headings", async () => {
-    const { memories } = await read([fixture("claude-blocks.zip")]);
+    const { memories } = await read([sample("claude-blocks.zip")]);
     expect(memories).toEqual([
       ...[
-        "Tobiah is a piano tuner who runs a workshop in Tartu.",
-        "Tobiah has a greyhound called Pembleton.",
-        "He does not eat shellfish.",
-        "He is restoring a 1911 upright for a village hall.",
-        "He compared suppliers of hammer felt.",
-        "He trained as a cabinetmaker before changing trade.",
-        "Give measurements in millimetres.",
+        "Casimir is a sign painter who rents a studio in Ghent.",
+        "Casimir keeps a tortoise named Ottoline.",
+        "He never drinks coffee.",
+        "He is lettering a 1926 tram for a museum.",
+        "He tested three brands of enamel.",
+        "He drove a delivery van for six years.",
+        "Quote prices in euros.",
       ].map((text) => ({ type: "memory", text })),
       {
         type: "memory",
-        text: "The ledger is closed every quarter.",
-        context: "ea6973a3-b481-430b-a289-81fc8a2f7bf5",
-        metadata: { project: "Workshop ledger" },
+        text: "Invoices go out each Friday.",
+        context: PROJECTS.orders,
+        metadata: { project: "Order book" },
       },
     ]);
   });
@@ -50,46 +51,45 @@ describe("prose", () => {
 });
 
 describe("memory files", () => {
-  const memories = fixture("claude-manifest/memories-000.zip");
-  const projects = fixture("claude-manifest/projects-000.zip");
+  const memories = "claude-manifest/memories-000.zip";
+  const projects = "claude-manifest/projects-000.zip";
 
   it.each([
     ["before", [projects, memories]],
     ["after", [memories, projects]],
-  ])("follow the prose, dated and labelled, with projects %s them", async (_, sources) => {
-    const saidAt = "2026-09-18T09:30:00.120Z";
-    const absent = "50c1f58b-e7f5-447e-8f53-d64c094783c2";
-    const atlas = "aa8b8b1a-5939-46d0-aa39-326cbd837079";
+  ])("follow the prose, dated and labelled, with projects %s them", async (_, names) => {
+    const saidAt = "2026-08-07T17:45:10.987Z";
+    const { absent, survey } = PROJECTS;
     const profile = {
       saidAt,
       context: "/profile.md",
-      metadata: { path: "/profile.md", name: "profile", description: "Who the user is" },
+      metadata: { path: "/profile.md", name: "profile", description: "About the user" },
     };
-    expect((await read(sources)).memories).toEqual(
+    expect((await read(names.map(sample))).memories).toEqual(
       [
-        { text: "Yevgenia lives in Aberdeen." },
+        { text: "Philippa lives in Swansea." },
         {
-          text: "The herbarium labels use archival ink.",
+          text: "The rock samples sit in numbered trays.",
           context: absent,
           metadata: { project: absent },
         },
-        { text: "Lives in Invercargill", ...profile },
-        { text: "Works as a field botanist", ...profile },
+        { text: "Lives in Hobart", ...profile },
+        { text: "Works as a hydrologist", ...profile },
         {
-          text: "Her brother Anselm repairs accordions",
+          text: "Her cousin Rafe breeds alpacas",
           saidAt,
-          context: "/people/anselm.md",
-          metadata: { path: "/people/anselm.md", name: "anselm", description: "Her brother" },
+          context: "/people/rafe.md",
+          metadata: { path: "/people/rafe.md", name: "rafe", description: "Her cousin" },
         },
         {
-          text: "The atlas uses a ten kilometre grid",
+          text: "The survey covers four flooded passages",
           saidAt,
-          context: atlas,
+          context: survey,
           metadata: {
-            path: `/projects/${atlas}/overview.md`,
+            path: `/projects/${survey}/overview.md`,
             name: "overview",
-            description: "State of the atlas",
-            project: "Lichen atlas",
+            description: "Progress so far",
+            project: "Cave survey",
           },
         },
       ].map((memory) => ({ type: "memory", ...memory })),

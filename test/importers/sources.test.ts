@@ -3,13 +3,12 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { ImportSource } from "../../src/domain/ports/importer.ts";
+import { sample, sampleBytes } from "./claude-samples.ts";
 import {
   bytesOf,
   chat,
   chats,
   file,
-  fixture,
-  fixtureBytes,
   folder,
   inChunks,
   itemsOf,
@@ -23,10 +22,10 @@ const openingChunk = bytesOf(`[${JSON.stringify(chat("a"))},`);
 
 describe("sources", () => {
   it.each(["claude-blocks.zip", "claude-odd-text.json"])("%s reads alike as any", async (name) => {
-    const { conversations, memories } = await read([fixture(name)]);
-    const blob = new Blob([bytesOf(fixtureBytes(name))]);
-    const others = [blob, blob.stream(), createReadStream(fixture(name))];
-    for (const source of [...others, inChunks(fixtureBytes(name), [1])]) {
+    const { conversations, memories } = await read([sample(name)]);
+    const blob = new Blob([sampleBytes(name)]);
+    const others = [blob, blob.stream(), createReadStream(sample(name))];
+    for (const source of [...others, inChunks(sampleBytes(name), [1])]) {
       expect(await read([source])).toMatchObject({ conversations, memories, problems: [] });
     }
   });
@@ -48,7 +47,7 @@ describe("sources", () => {
 
   it("refuses a missing path before yielding anything", async () => {
     const missing = join(folder(), "typo.zip");
-    await expect(iterate([fixture("claude-flat.zip"), missing]).next()).rejects.toMatchObject({
+    await expect(iterate([sample("claude-flat.zip"), missing]).next()).rejects.toMatchObject({
       code: "import_unreadable",
       message: `Cannot read ${missing}: there is no such file or folder.`,
     });
@@ -66,7 +65,7 @@ describe("sources", () => {
   });
 
   it("refuses a stream of text", async () => {
-    const text = createReadStream(fixture("claude-odd-text.json"), "utf8");
+    const text = createReadStream(sample("claude-odd-text.json"), "utf8");
     await expect(read([text])).rejects.toMatchObject({ code: "invalid_input" });
   });
 
@@ -162,7 +161,7 @@ describe("flow", () => {
   });
 
   it("is cancelled before it starts", async () => {
-    const items = iterate([fixture("claude-flat.zip")], { signal: AbortSignal.abort() });
+    const items = iterate([sample("claude-flat.zip")], { signal: AbortSignal.abort() });
     await expect(items.next()).rejects.toMatchObject({ code: "cancelled" });
   });
 

@@ -1,7 +1,6 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import {
   Uint8ArrayReader,
   Uint8ArrayWriter,
@@ -12,11 +11,6 @@ import { onTestFinished } from "vitest";
 import { createImporter } from "../../src/adapters/importers/index.ts";
 import { nodeFiles } from "../../src/adapters/importers/node-files.ts";
 import type { ImporterOptions, ImportItem, ImportSource } from "../../src/domain/ports/importer.ts";
-
-export const fixture = (name: string): string =>
-  fileURLToPath(new URL(`../fixtures/imports/${name}`, import.meta.url));
-
-export const fixtureBytes = (name: string): Uint8Array => readFileSync(fixture(name));
 
 export const itemsOf = (sources: readonly ImportSource[], options?: Partial<ImporterOptions>) =>
   createImporter(nodeFiles)(sources, { maxUnpackedBytes: 2 ** 30, ...options });

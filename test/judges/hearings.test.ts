@@ -96,29 +96,29 @@ describe("dates", () => {
 });
 
 describe("another assistant's notes", () => {
-  const named = imported("Yevgenia lives in Aberdeen.");
+  const named = imported("Philippa lives in Swansea.");
 
   it("may call the user by name, and then drop the subject", async () => {
-    expect(await kindOf(named, imported("Lives in Invercargill"))).toBe("update");
+    expect(await kindOf(named, imported("Lives in Hobart"))).toBe("update");
   });
 
   it("are only flagged against the user's own words, until the name is known", async () => {
     expect(await outcomes("I live in Oslo.", [named])).toEqual([[0, "contradiction"]]);
-    expect(await outcomes("I live in Oslo.", [named, "My name is Yevgenia."])).toEqual([
+    expect(await outcomes("I live in Oslo.", [named, "My name is Philippa."])).toEqual([
       [0, "update"],
     ]);
     expect(await outcomes("I live in Oslo.", [named, "My name is Ana."])).toEqual([]);
   });
 
   it("are left alone when the name may be someone else's", async () => {
-    const [moved, tom] = [imported("Lives in Invercargill"), imported("Tom lives in Leeds.")];
+    const [moved, tom] = [imported("Lives in Hobart"), imported("Tom lives in Leeds.")];
     expect(await outcomes(moved, [tom, imported("Tom is the user's brother.")])).toEqual([]);
     expect(await outcomes(moved, [tom, named])).toEqual([]);
   });
 
   it("may name the user more than once", async () => {
-    const notes = [named, imported("Yevgenia has a dog.")];
-    expect(await outcomes(imported("Lives in Invercargill"), notes)).toEqual([[0, "update"]]);
+    const notes = [named, imported("Philippa has a dog.")];
+    expect(await outcomes(imported("Lives in Hobart"), notes)).toEqual([[0, "update"]]);
   });
 });
 

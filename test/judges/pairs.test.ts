@@ -64,7 +64,7 @@ describe("a new value is an update", () => {
     I live in Bergen. | I moved to Oslo in May.
     I live in Berlin. | We've just moved to Portugal.
     i live in boston | i moved to denver last month
-    Lives in Oslo | Lives in Invercargill
+    Lives in Oslo | Lives in Hobart
     User lives in Oslo | I now live in Tromsø.
     My sister lives in Rome. | My sister moved to Milan.
     Ana lives in Rome. | Ana lives in Milan now.

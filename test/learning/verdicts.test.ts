@@ -2,7 +2,8 @@ import { describe, expect, it } from "vitest";
 import { clockAt, currentTexts, recalled } from "../api/support.ts";
 import { toyEmbedder } from "../engine/embedder.ts";
 import { range } from "../engine/support.ts";
-import { file, fixture } from "../importers/support.ts";
+import { sample } from "../importers/claude-samples.ts";
+import { file } from "../importers/support.ts";
 import { claudeExport, open, openScripted, profileOf, say, texts } from "./support.ts";
 
 const [OSLO, BERGEN, BODO] = ["Oslo", "Bergen", "Bodø"].map((town) => `My home is ${town}.`);
@@ -158,12 +159,12 @@ describe("an import", () => {
 
   it("lets Claude's memory files win over its older prose", async () => {
     const { annals, ana } = await open();
-    await ana.import([fixture("claude-manifest")]);
+    await ana.import([sample("claude-manifest")]);
     await annals.idle();
     const current = (await currentTexts(ana)).join("\n");
-    for (const kept of ["Invercargill", "botanist", "accordions", "archival ink", "grid"]) {
+    for (const kept of ["Hobart", "hydrologist", "alpacas", "numbered trays", "flooded"]) {
       expect(current).toContain(kept);
     }
-    expect(current + (await ana.profile()).text).not.toMatch(/Aberdeen|marmoset/);
+    expect(current + (await ana.profile()).text).not.toMatch(/Swansea|ostriches/);
   });
 });

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { entitiesIn } from "../../src/domain/wording/entities.ts";
 
 it.each([
-  ["Anselm repairs accordions", ["Anselm"]],
+  ["Lorcan restores harmoniums", ["Lorcan"]],
   ["James plays chess with Emily", ["James", "Emily"]],
   ["Lives in New York", ["New York"]],
   ["Moved to Tromsø in May, on a Friday", ["Tromsø"]],
