@@ -65,6 +65,53 @@ describe("outcome", () => {
   });
 });
 
+describe("the order of jobs", () => {
+  it("is that of the writes, with each message's facts judged before the next", async () => {
+    const { ana, extractor, judge } = await openScripted();
+    const held = holdNext(extractor, "extract");
+    await ana.remember("My box0 is full.");
+    await ana.observe(chat("c0", ["Hello."]));
+    const { release } = await held;
+    const calls = (extractor.calls = judge.calls = []);
+    for (const n of [1, 3]) {
+      await ana.remember(`My box${n} is full.`);
+      await ana.observe(chat(`c${n}`, [`My box${n + 1} is full.`]));
+    }
+    await ana.remember("My box5 is full.");
+    release();
+    await ana.idle();
+    const named = ({ text, memory }) => (memory ? `judge ${memory.text}` : `distil ${text}`);
+    expect(calls.map(named)).toEqual([
+      "distil Hello.",
+      "judge My box1 is full.",
+      "distil My box2 is full.",
+      "judge My box2 is full.",
+      "judge My box3 is full.",
+      "distil My box4 is full.",
+      "judge My box4 is full.",
+      "judge My box5 is full.",
+    ]);
+  });
+
+  it("honours a request to forget while memories come as fast as they are judged", async () => {
+    const { ana, judge } = await openScripted();
+    await ana.remember(OSLO);
+    await ana.remember("The shelf holds box 0");
+    await ana.idle();
+    let held = holdNext(judge, "judge");
+    await ana.remember("The shelf holds box 1");
+    await ana.observe(chat("c", ["Forget my home."]));
+    for (const n of [2, 3, 4]) {
+      const { release } = await held;
+      await ana.remember(`The shelf holds box ${n}`);
+      held = holdNext(judge, "judge");
+      release();
+    }
+    await held;
+    expect(await currentTexts(ana)).not.toContain(OSLO);
+  });
+});
+
 describe("a step that fails", () => {
   it.each([
     ["prose", "I found nothing."],

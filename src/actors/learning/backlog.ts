@@ -10,9 +10,14 @@ export type Batch =
 
 /**
  * The jobs that a scope has been found to need, in the order to do them: what the host wrote, then
- * what was imported, newest conversation first, then summaries. Memories come before messages.
+ * what was imported, newest conversation first, then summaries.
+ *
+ * A message may speak of what came before it, so earlier memories and the facts of earlier messages
+ * are judged first. It does not wait for later memories, which may never stop coming.
  */
 export class Backlog {
+  /** Distilled from the host's messages. */
+  readonly #facts = new Set<number>();
   readonly #memories = new Set<number>();
   readonly #messages = new Set<number>();
   readonly #importedMemories = new Set<number>();
@@ -47,13 +52,16 @@ export class Backlog {
   }
 
   get hasLiveJobs(): boolean {
-    return this.#memories.size + this.#messages.size > 0;
+    return this.#facts.size + this.#memories.size + this.#messages.size > 0;
   }
 
   /** Leaves the batch in place until its jobs are removed. */
   next(size: number): Batch | undefined {
+    if (this.#facts.size > 0) return toJudge(this.#facts, size);
+    const [firstMemory = Infinity] = this.#memories;
+    const messages = firstOf(this.#messages, size).filter((seq) => seq < firstMemory);
+    if (messages.length > 0) return { kind: "distil", seqs: messages };
     if (this.#memories.size > 0) return toJudge(this.#memories, size);
-    if (this.#messages.size > 0) return { kind: "distil", seqs: firstOf(this.#messages, size) };
     if (this.#importedMemories.size > 0) return toJudge(this.#importedMemories, size);
     const imported = this.#newestImported();
     if (imported) return { kind: "distil", seqs: firstOf(imported, size) };
@@ -64,7 +72,8 @@ export class Backlog {
   #queueFor(event: Event): Set<number> {
     const isImported = event.origin === "import";
     if (!isLive(event, "message.observed")) {
-      return isImported ? this.#importedMemories : this.#memories;
+      if (isImported) return this.#importedMemories;
+      return event.from ? this.#facts : this.#memories;
     }
     if (!isImported) return this.#messages;
     const { parent = "" } = event;
