@@ -4,12 +4,14 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { inProject } from "./support.ts";
 
-/** The command line as a program in `folder`. It starts several times faster than under tsx. */
-export async function bundleCli(folder: string): Promise<string> {
+export const bundleCli = (folder: string) => bundleProgram("src/hosts/cli/main.ts", folder);
+
+/** A module as a program in `folder`. It starts several times faster than under tsx. */
+export async function bundleProgram(entry: string, folder: string): Promise<string> {
   const { dependencies } = JSON.parse(readFileSync(inProject("package.json"), "utf8"));
   symlinkSync(inProject("node_modules"), join(folder, "node_modules"), "junction");
   await build({
-    entryPoints: [inProject("src/hosts/cli/main.ts")],
+    entryPoints: { main: inProject(entry) },
     outdir: folder,
     outExtension: { ".js": ".mjs" },
     bundle: true,
