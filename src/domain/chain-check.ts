@@ -5,7 +5,7 @@ import type { Event } from "./events.ts";
 import { afterEvent, emptyHead, type Head } from "./head.ts";
 
 /** The union may gain members. */
-export type FlawCode =
+type FlawCode =
   | "event_missing"
   | "event_altered"
   | "body_altered"

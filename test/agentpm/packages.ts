@@ -7,7 +7,7 @@ type Bytes = string | Uint8Array;
 
 export const sha = (bytes: Bytes) => `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
 
-export const aggregate = (entries: [string, Bytes][]) =>
+const aggregate = (entries: [string, Bytes][]) =>
   sha(
     Buffer.concat(
       entries.flatMap(([name, bytes]) => [
@@ -37,7 +37,7 @@ export function writeFile<T extends Bytes>(root: string, path: string, bytes: T)
 }
 
 /** `schemas` are by path. Returns `root`. */
-export function writeBlueprint(root: string, manifest, schemas: Record<string, unknown>): string {
+function writeBlueprint(root: string, manifest, schemas: Record<string, unknown>): string {
   const { spaces, record_types: types } = manifest.memory;
   const paths = Object.keys(schemas).toSorted(byBytes);
   const sources = paths.map((path): [string, string] => [

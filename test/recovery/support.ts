@@ -16,7 +16,7 @@ export async function openNew(options = {}) {
   return { folder, annals, ana, bo: annals.scope(BO) };
 }
 
-export const bytesOf = async (stream) => new Uint8Array(await new Response(stream).arrayBuffer());
+const bytesOf = async (stream) => new Uint8Array(await new Response(stream).arrayBuffer());
 export const backupOf = (annals, options = {}) =>
   bytesOf(annals.backup({ ...KEY, workFactor: 10, ...options }));
 export const logOf = (annals, options = {}) => new Response(annals.log(options)).text();

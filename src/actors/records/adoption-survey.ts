@@ -18,7 +18,7 @@ import { pagesOfStreams } from "../upkeep.ts";
 /** No stream has this id. It stands in for rows whose scope cannot be read. */
 const NOWHERE = "r";
 
-export const siteOf = (place: Place): Site => ({
+const siteOf = (place: Place): Site => ({
   stream: streamOf(keysOf(place)),
   partition: partitionOf(place),
   place,

@@ -5,7 +5,7 @@ import { type DecodeOptions, decodeJson, parseJson } from "./files/json.ts";
 import { textOf } from "./files/text.ts";
 
 export { type ReadOptions, readBytes } from "./files/bytes.ts";
-export { type FileRef, fieldOf, fileError, isMissingFile } from "./files/errors.ts";
+export { type FileRef, fileError, isMissingFile } from "./files/errors.ts";
 export { decodeJson, parseJson } from "./files/json.ts";
 export { resolveInside } from "./files/paths.ts";
 export { textOf } from "./files/text.ts";

@@ -10,7 +10,7 @@ import type { Ledger } from "../ledger.ts";
 import { defined, unique } from "../values.ts";
 import { isAnyErased, isUnfinished, jobFor, receipt } from "./jobs.ts";
 
-export interface Ruling extends Pick<Verdict, "reason"> {
+interface Ruling extends Pick<Verdict, "reason"> {
   readonly kind: Exclude<Verdict["kind"], "unrelated">;
   /** The id of the memory that the new one was compared with. */
   readonly other: string;

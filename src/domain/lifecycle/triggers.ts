@@ -4,7 +4,7 @@ import { type Operation, spaceOf, spacesOf } from "../records/blueprint.ts";
 import { durationMs, instantOf, timestampOf } from "../records/encodings.ts";
 import { packageIn, partitionOf, type Target } from "./target.ts";
 
-export const COOLDOWN_MS = 30_000;
+const COOLDOWN_MS = 30_000;
 
 /** A host spells the times of a state with `Z`. */
 const timeOf = (ms: number): string => timestampOf(ms).replace("+00:00", "Z");

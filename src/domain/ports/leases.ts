@@ -4,7 +4,7 @@
  */
 import type { StreamPage } from "./store.ts";
 
-export interface Lease {
+interface Lease {
   readonly stream: string;
   readonly work: string;
   readonly holder: string;

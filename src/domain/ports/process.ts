@@ -17,7 +17,7 @@ export interface ProcessLaunch {
   readonly onLog?: ((line: string) => void) | undefined;
 }
 
-export interface ProcessListener {
+interface ProcessListener {
   line(text: string): void;
   /** It is of no more use. `what` completes "The provider …". */
   fault(what: string): void;

@@ -49,7 +49,7 @@ export interface Position {
 }
 
 /** One row for each passage, in order: a unit vector as 8-bit codes times a scale. */
-export interface VectorRows {
+interface VectorRows {
   readonly seqs: Uint32Array;
   readonly scales: Float32Array;
   readonly codes: Int8Array;

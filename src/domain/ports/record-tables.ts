@@ -68,7 +68,7 @@ export interface Mark {
   readonly fingerprint: string;
 }
 
-export interface Wanted {
+interface Wanted {
   readonly aliases: readonly string[];
   readonly addresses: readonly Address[];
 }

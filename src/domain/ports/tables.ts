@@ -36,7 +36,7 @@ export interface LinkRow {
 }
 
 /** The latest revision of a conversation's description, or of a message. */
-export interface SubjectRow {
+interface SubjectRow {
   readonly seq: number;
   readonly role?: string | undefined;
 }

@@ -16,7 +16,7 @@ const NO_STATE = "none";
 
 export const operationAlias = (operation: string): string => keyOf("operation", operation);
 
-export function latestState(ledger: Ledger, operation: string): OperationEvent | undefined {
+function latestState(ledger: Ledger, operation: string): OperationEvent | undefined {
   const event = newestWith(ledger, operationAlias(operation));
   return event && isLive(event, "operation.recorded") ? event : undefined;
 }

@@ -7,7 +7,7 @@ import { printable } from "./lines.ts";
 import { fieldsOf } from "./shapes.ts";
 
 /** For a provider that gave no answer, or no code of its own. */
-export const FAILED: Readonly<Record<Service, string>> = {
+const FAILED: Readonly<Record<Service, string>> = {
   memory: "memory_runtime_failed",
   knowledge: "knowledge_runtime_failed",
   embedding: "embedding_provider_failed",

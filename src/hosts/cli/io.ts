@@ -1,6 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 
-export type Source = Readable & { readonly isTTY?: boolean };
+type Source = Readable & { readonly isTTY?: boolean };
 export type Sink = Writable & { readonly isTTY?: boolean; readonly columns?: number };
 
 /** What the command line needs of its process. */

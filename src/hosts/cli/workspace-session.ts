@@ -18,7 +18,7 @@ import type { WorkspaceFlags } from "./workspace-flags.ts";
 /** Only `write` may make a store, and `adopt` needs one. `preflight` reads, and gives its own warnings. */
 export type WorkspaceAccess = "preflight" | "read" | "write" | "adopt";
 
-export interface WorkspaceSession {
+interface WorkspaceSession {
   readonly workspace: Workspace;
   /** Those that agent.json binds a Memory package to. */
   readonly phases: readonly string[];

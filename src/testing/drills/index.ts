@@ -62,10 +62,8 @@ const SCENARIOS: Record<DrillName, (trial: Trial) => Promise<void>> = {
 
 const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
 
-/** @internal */
 export const newSeed = (): number => randomInt(1_000_000);
 
-/** @internal */
 export function drillsNamed(only: readonly string[] | undefined): DrillName[] {
   const all = DRILLS.map(({ name }) => name);
   const unknown = only?.find((name) => !Object.hasOwn(SCENARIOS, name));

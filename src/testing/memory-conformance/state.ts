@@ -5,7 +5,7 @@ import { expectSame } from "../expectations.ts";
 import { type OperationName, OPERATIONS, type SpaceName, VERSIONS } from "./blueprint.ts";
 import { type Check, secondsOf, type Subject } from "./subject.ts";
 
-export function requestFor(s: Subject, operation: OperationName): Port.OperationRequest {
+function requestFor(s: Subject, operation: OperationName): Port.OperationRequest {
   s.needs("durable_trigger_state");
   const keys = spacesOf(OPERATIONS[operation]).flatMap((space) =>
     Object.keys(s.partition(space as SpaceName).scope),

@@ -3,7 +3,7 @@ import type { EmbeddingSpace } from "../../../domain/ports/knowledge-runtime.ts"
 import { coded, knowledgeError } from "./errors.ts";
 import { vectorProblem } from "./search.ts";
 
-export type QueryEmbedder = (text: string) => Promise<readonly number[]>;
+type QueryEmbedder = (text: string) => Promise<readonly number[]>;
 
 export type FindEmbedder = (space: EmbeddingSpace) => Promise<QueryEmbedder | undefined>;
 

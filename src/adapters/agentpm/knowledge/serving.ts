@@ -15,7 +15,7 @@ import type { RetrievalDefaults } from "./manifest.ts";
 import { type KnowledgePackage, loadKnowledge } from "./package.ts";
 import { noVectors } from "./search.ts";
 
-export type Served = { readonly documents: Documents } | Searched;
+type Served = { readonly documents: Documents } | Searched;
 
 interface Searched {
   /** The hash to attest. */

@@ -9,7 +9,7 @@ const { Array: List, Struct, optional } = Schema;
 
 export type Kind = "memory" | "knowledge";
 
-export interface Dependency {
+interface Dependency {
   readonly name: string;
   /** It may lack its last number. */
   readonly version?: string | undefined;

@@ -33,7 +33,7 @@ export function presupposedBy(words: Words, register: Register): string[] {
 }
 
 /** "As a nurse, what should I…" */
-export function roleIn(words: Words): string[] {
+function roleIn(words: Words): string[] {
   if (words[0]?.normal !== "as" || !/^an?$/.test(words[1]?.normal ?? "")) return [];
   const role = nounPhrase(words.slice(1));
   return role.length === 0 || hasAny(role, NOT_ROLES) ? [] : [`I am ${textOf(role)}`];

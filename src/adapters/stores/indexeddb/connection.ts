@@ -4,7 +4,7 @@ import { whenOverdue } from "./patience.ts";
 import { freshId, type Key } from "./records.ts";
 
 /** The database's own version. Raising it closes the connections of older tabs. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 export const OBJECT_STORE = "annals";
 export const IDENTITY: Key = ["identity"];
 

@@ -18,8 +18,7 @@ export function mayPass(fault: unknown): boolean {
 
 const UNPROVISIONED = /^(?:3D000|3F000|42P01)/;
 
-export const isUnprovisioned = (fault: unknown): boolean =>
-  UNPROVISIONED.test(sqlStateOf(fault) ?? "");
+const isUnprovisioned = (fault: unknown): boolean => UNPROVISIONED.test(sqlStateOf(fault) ?? "");
 
 export const unprovisioned = (name: string, reason: string): AnnalsError =>
   new AnnalsError(

@@ -19,7 +19,7 @@ export const ROW_TABLES = {
     at text NOT NULL, erased boolean NOT NULL, PRIMARY KEY (stream, seq)`,
 };
 
-export const LOG_TABLES = {
+const LOG_TABLES = {
   streams: `seq int NOT NULL, erasure int NOT NULL, head text NOT NULL,
     settled_by text[] NOT NULL DEFAULT '{}', due_since timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (stream)`,
@@ -55,7 +55,7 @@ export interface Layout {
   readonly grant?: string | undefined;
 }
 
-export const PGVECTOR = `CREATE EXTENSION IF NOT EXISTS vector;
+const PGVECTOR = `CREATE EXTENSION IF NOT EXISTS vector;
 -- pgvector may be installed in any schema.
 SELECT set_config('search_path', extnamespace::regnamespace::text, true)
   FROM pg_extension WHERE extname = 'vector';`;

@@ -29,7 +29,7 @@ export const SEASONS = new Map([
 ]);
 
 /** Months and days beyond their range carry over. */
-export const dayOf = (year: number, month = 1, day = 1): Day =>
+const dayOf = (year: number, month = 1, day = 1): Day =>
   new Date(0).setUTCFullYear(year, month - 1, day) / DAY_MS;
 
 export function partsOf(day: Day) {
@@ -76,7 +76,7 @@ export function theWeek(around: Day): Stretch {
   return theDays(monday, monday + 6, "week", "in");
 }
 
-export function theWeekend(inWeekOf: Day): Stretch {
+function theWeekend(inWeekOf: Day): Stretch {
   const sunday = theWeek(inWeekOf).last;
   return theDays(sunday - 1, sunday, "weekend", "on");
 }

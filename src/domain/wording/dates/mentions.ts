@@ -2,7 +2,7 @@ import { type Form, FORMS, type Words } from "./forms.ts";
 import { type Tense, tenseAround } from "./tense.ts";
 
 /** What a time does in its sentence. `other` only qualifies something: "before", "a bill for". */
-export type Role = "at" | "since" | "from" | "between" | "until" | "to" | "other";
+type Role = "at" | "since" | "from" | "between" | "until" | "to" | "other";
 
 /** Words that name a time, with what the sentence around them says of it. */
 export interface Mention {

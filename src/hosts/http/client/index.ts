@@ -6,7 +6,7 @@ import type { ChangeFeed } from "./change-feed.ts";
 import type { Connection } from "./connection.ts";
 import { download, upload } from "./transfers.ts";
 
-export type RemoteScope = Pick<Scope, keyof typeof SCOPE_CALLS>;
+type RemoteScope = Pick<Scope, keyof typeof SCOPE_CALLS>;
 
 export interface RemoteEngine extends Pick<Annals, keyof typeof ENGINE_CALLS> {
   scope(keys: ScopeKeys): RemoteScope;

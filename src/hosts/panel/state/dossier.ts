@@ -1,7 +1,7 @@
 import type { Memory, Message } from "../../../index.ts";
 import type { PanelScope } from "../engine.ts";
 
-export interface Source {
+interface Source {
   conversation: string;
   title: string | undefined;
   message: Message;
@@ -15,11 +15,7 @@ export interface Dossier {
   unread: number;
 }
 
-export async function sourcesOf(
-  scope: PanelScope,
-  memory: Memory,
-  most: number,
-): Promise<Source[]> {
+async function sourcesOf(scope: PanelScope, memory: Memory, most: number): Promise<Source[]> {
   const wanted = memory.sources.slice(0, most);
   const ids = [...new Set(wanted.map(({ conversation }) => conversation))];
   const conversations = await Promise.all(ids.map((id) => scope.conversation(id)));

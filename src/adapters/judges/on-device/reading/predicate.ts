@@ -27,7 +27,7 @@ import {
 import { isNumber, type Word } from "./words.ts";
 
 /** `perfect` is "I have read", a tally up to now. `intended` covers wishes, plans and guesses. */
-export type Tense = "present" | "perfect" | "past" | "intended";
+type Tense = "present" | "perfect" | "past" | "intended";
 
 export interface Predicate {
   /** The term of the main verb. "Hate" is "like", negated. */

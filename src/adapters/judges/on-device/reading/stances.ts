@@ -15,7 +15,7 @@ export interface Stance {
 export const stancesOf = ({ assertions }: Statement): Stance[] =>
   assertions.map((assertion, i) => stanceOf(assertion, assertions[i - 1]));
 
-export const isTelling = (word: Word): boolean =>
+const isTelling = (word: Word): boolean =>
   isTopical(word) &&
   !COMMONPLACE.has(word.term) &&
   !SHUNNING.has(word.term) &&

@@ -1,7 +1,7 @@
 /** The parts of PGlite's runtime that are reached into here. Its version is pinned, and tests cover each. */
 /* oxlint-disable no-underscore-dangle -- The names are Emscripten's. */
 
-export interface Stream {
+interface Stream {
   readonly path: string;
   /** The system's own descriptor, for a file on disk. */
   readonly nfd?: number;

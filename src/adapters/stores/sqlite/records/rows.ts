@@ -17,7 +17,7 @@ const LAYOUT = {
   },
 } as const;
 
-export const KINDS = Object.keys(LAYOUT) as Port.RecordTable[];
+const KINDS = Object.keys(LAYOUT) as Port.RecordTable[];
 
 export const IN_PARTITION = "package = ? AND package_version = ? AND scope_hash = ?";
 
