@@ -23,7 +23,7 @@ const { Array: List, Boolean: Flag, Literals, Struct, optional } = Schema;
 const MAX_NAME_LENGTH = 1024;
 
 /** Anything that passes a test, with what to say when it does not. */
-const satisfying = <T>(expected: string, test: (value: unknown) => boolean) =>
+export const satisfying = <T>(expected: string, test: (value: unknown) => boolean) =>
   Schema.declare((value): value is T => test(value), { expected });
 
 const callback = <T>() => optional(satisfying<NonNullable<T>>("a function", Predicate.isFunction));

@@ -3,13 +3,10 @@ import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
 import type { Json, JsonObject } from "../domain/ports/memory-runtime.ts";
 import { isPlainObject } from "../domain/values.ts";
-import { INPUTS, Name } from "../inputs.ts";
+import { INPUTS, Name, satisfying } from "../inputs.ts";
 import type { Providers, WorkspaceOptions } from "./options.ts";
 
 const { Array: List, Boolean: Flag, Literals, Struct, optional } = Schema;
-
-const satisfying = <T>(expected: string, test: (value: unknown) => boolean) =>
-  Schema.declare((value): value is T => test(value), { expected });
 
 const having = <T>(...methods: string[]) =>
   satisfying<T>(`{ ${methods.join(", ")} }`, (value) =>

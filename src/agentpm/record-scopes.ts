@@ -1,6 +1,6 @@
 import { pagesOfStreams } from "../actors/upkeep.ts";
 import { Annals } from "../annals.ts";
-import { holdsRecords, type ScopeKeys } from "../domain/keys.ts";
+import { holdsAll, holdsRecords, type ScopeKeys } from "../domain/keys.ts";
 import { ScopeReader } from "../projections/browse/reader.ts";
 
 /** The scopes of every package that hold all of `match`. `Annals.scopes` lists one package's at a time. */
@@ -11,6 +11,6 @@ export async function* recordScopes(
   const { log } = Annals.hostOf(annals).runtime.services.store;
   for await (const stream of pagesOfStreams((page) => log.streams(page))) {
     const keys = holdsRecords(stream) && (await new ScopeReader(log, stream, 0).keys());
-    if (keys && Object.entries(match).every(([key, value]) => keys[key] === value)) yield keys;
+    if (keys && holdsAll(keys, match)) yield keys;
   }
 }

@@ -13,7 +13,7 @@ const ISO_TIME =
   /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?(Z|[+-]\d\d:\d\d)?)?)?)?$/;
 
 /** Midnight UTC. Unlike `Date.UTC`, this leaves years below 100 alone. */
-const midnight = (year: number, month = 1, day = 1): number =>
+export const midnight = (year: number, month = 1, day = 1): number =>
   new Date(0).setUTCFullYear(year, month - 1, day);
 
 /** The period that an ISO 8601 year, month, day or instant covers. Without an offset it is UTC. */

@@ -1,8 +1,8 @@
 /** What kind of phrase a line is. The words are English; any other line is left with all its context. */
+import { anyOf } from "../../domain/wording/word-lists.ts";
 
 const maxLabelLength = 300;
 
-const anyOf = (words: string) => `(?:${words.trim().split(/\s+/).join("|")})`;
 const wordsOf = (text: string) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const consistsOf = (words: string) => {
   const known = new Set(wordsOf(words));

@@ -2,7 +2,8 @@ import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
 import { AnnalsError } from "../../domain/errors.ts";
 import type { Model, ModelRequest, StepOptions } from "../../domain/ports/learning.ts";
-import { isPlainObject } from "../../domain/values.ts";
+import { unicodeEscape } from "../../domain/text.ts";
+import { isPlainObject, parsedJson } from "../../domain/values.ts";
 
 /** One kind of request to a model: what it is told, and the shape of its answer. */
 export interface Question<Reply> {
@@ -50,28 +51,20 @@ export async function ask<Reply>(
   { signal }: StepOptions,
 ): Promise<Reply> {
   // A local server reads "<|im_end|>" as the end of a turn wherever it stands, even in a string.
-  const prompt = JSON.stringify(input).replace(/<(?=[|｜/a-z])|\[(?=\/?[A-Z_]{4,}\])/g, escaped);
+  const prompt = JSON.stringify(input).replace(
+    /<(?=[|｜/a-z])|\[(?=\/?[A-Z_]{4,}\])/g,
+    unicodeEscape,
+  );
   const reply = await model.generate({ system, prompt, schema, signal });
   const value = typeof reply === "string" ? jsonIn(reply) : reply;
   if (value === undefined) throw invalidReply("holds no valid JSON");
   return Option.getOrThrowWith(decode(value), () => invalidReply("does not fit the schema"));
 }
 
-const escaped = (character: string): string =>
-  `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-
 function jsonIn(reply: string): unknown {
   // Drafts inside a model's reasoning are not its answer, even if it never got further.
   const answer = reply.split("</think>").at(-1)?.split("<think>")[0] ?? "";
   const fenced = /```(?:json)?([^]*?)```/i.exec(answer)?.[1];
   const braced = answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1);
-  return parsed(reply) ?? parsed(fenced ?? "") ?? parsed(braced);
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parsedJson(reply) ?? parsedJson(fenced ?? "") ?? parsedJson(braced);
 }

@@ -9,7 +9,7 @@ import type {
   StreamPage,
 } from "../../domain/ports/store.ts";
 import { isStaging, stagingStream } from "../../domain/ports/store.ts";
-import { addTo, unique } from "../../domain/values.ts";
+import { addTo, countBelow, unique } from "../../domain/values.ts";
 
 type Watcher = Parameters<NonNullable<EventLog["watch"]>>[0];
 
@@ -110,7 +110,7 @@ function logOver(streams: Map<string, Stream>): EventLog {
       const { events = [], byTag } = streams.get(id) ?? {};
       const tagged = tag === undefined ? undefined : (byTag?.get(tag) ?? []);
       const countUpTo = (seq: number) =>
-        tagged ? sortedIndex(tagged, seq) : Math.min(seq, events.length);
+        tagged ? countBelow(tagged, seq + 1) : Math.min(seq, events.length);
       const [start, end] = [countUpTo(after), countUpTo(through)];
       const found: StoredEvent[] = [];
       for (let n = 0, length = 0; n < Math.min(limit, end - start) && length < maxLength; n++) {
@@ -208,14 +208,3 @@ const emptyStream = (head: Head): Stream => ({
   projections: new Map(),
   settledBy: undefined,
 });
-
-/** How many of the ascending numbers are at most `limit`. */
-function sortedIndex(numbers: readonly number[], limit: number): number {
-  let [low, high] = [0, numbers.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (numbers[middle]! <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}

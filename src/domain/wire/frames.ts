@@ -1,5 +1,6 @@
 /** The frames of `agentpm-service` version 1: one JSON object on each line. */
 import * as Schema from "effect/Schema";
+import { parsedJson } from "../values.ts";
 import { AnyJson, decoded, Malformed, maybe } from "./shapes.ts";
 
 export const PROTOCOL_VERSION = 1;
@@ -37,16 +38,8 @@ export interface Outgoing extends Pick<Frame, "kind" | "id" | "method" | "error"
 export const lineOf = (frame: Outgoing): string =>
   `${JSON.stringify({ protocol: PROTOCOL, version: PROTOCOL_VERSION, ...frame })}\n`;
 
-export function jsonIn(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
 export function frameIn(line: string): Frame {
-  const json = jsonIn(line);
+  const json = parsedJson(line);
   if (json === undefined) throw new Malformed("it is not JSON");
   return decoded(Frame, json, "frame");
 }

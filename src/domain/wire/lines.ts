@@ -1,3 +1,5 @@
+import { truncated, unicodeEscape } from "../text.ts";
+
 /** Room for a read of many large records, and no more than a process can easily hold. */
 export const MAX_FRAME_BYTES = 64 * 2 ** 20;
 
@@ -56,8 +58,8 @@ export class LineSplitter {
 
 /** Another program's words, with nothing left in them that a terminal would obey. */
 export const printable = (text: string, maxLength = 2000): string =>
-  (text.length > maxLength ? `${text.slice(0, maxLength)}…` : text)
+  truncated(text, maxLength)
     .toWellFormed()
     .replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (character) =>
-      character === "\n" ? "\\n" : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+      character === "\n" ? "\\n" : unicodeEscape(character),
     );

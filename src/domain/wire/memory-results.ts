@@ -3,8 +3,7 @@ import * as Schema from "effect/Schema";
 import type { ScopeKeys } from "../keys.ts";
 import type * as Port from "../ports/memory-runtime.ts";
 import { canonical } from "../records/encodings.ts";
-import { defined } from "../values.ts";
-import { jsonIn } from "./frames.ts";
+import { defined, parsedJson } from "../values.ts";
 import { SpaceModel } from "./memory-requests.ts";
 import { stateIn } from "./operation-state.ts";
 import {
@@ -53,7 +52,7 @@ function checkScope(subject: string, scope: ScopeKeys, asked: ScopeKeys): void {
 /** A record from elsewhere is never passed on, however sound it is. */
 function recordIn(record: typeof WireRecord.Type, asked: Port.Partition): Port.WireRecord {
   checkEcho("record", record, { ...packageIn(asked), space: asked.space });
-  const scope = decoded(ScopeMap, jsonIn(record.scope_json), "record.scope_json");
+  const scope = decoded(ScopeMap, parsedJson(record.scope_json), "record.scope_json");
   checkScope("a record", scope, asked.scope);
   const { provenance = {}, expires_at = null, archived_at = null, ordinal = null } = record;
   return { ...record, provenance, expires_at, archived_at, ordinal };

@@ -2,7 +2,7 @@
 import * as Schema from "effect/Schema";
 import type { OperationState } from "../ports/memory-runtime.ts";
 import { instantOf, scopeColumns, timestampOf } from "../records/encodings.ts";
-import { jsonIn } from "./frames.ts";
+import { parsedJson } from "../values.ts";
 import { AnyJson, decoded, maybe, ScopeMap, Timestamp } from "./shapes.ts";
 
 const State = Schema.Struct({
@@ -28,7 +28,7 @@ export function stateIn(value: unknown, now: string): OperationState {
   const { scope, scope_json = "", ...state } = decoded(State, value, "state");
   return {
     ...state,
-    scope: scope ?? decoded(ScopeMap, jsonIn(scope_json), "state.scope"),
+    scope: scope ?? decoded(ScopeMap, parsedJson(scope_json), "state.scope"),
     baseline_at: state.baseline_at ?? null,
     last_completed_at: state.last_completed_at ?? null,
     last_failed_at: state.last_failed_at ?? null,

@@ -1,10 +1,10 @@
 /** The parts that the wire's schemas are made of. */
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import * as SchemaIssue from "effect/SchemaIssue";
 import * as SchemaTransformation from "effect/SchemaTransformation";
 import type { Json, JsonObject } from "../ports/memory-runtime.ts";
 import { instantOf } from "../records/encodings.ts";
+import { firstIssue } from "../schema-issues.ts";
 import { isPlainObject } from "../values.ts";
 
 /** These two look no deeper, because what they are given was parsed from JSON. */
@@ -41,19 +41,16 @@ export const maybe = <T>(schema: Schema.Codec<T, unknown>) =>
 /** A value that is not as the protocol has it. Whoever catches it knows whose fault that is. */
 export class Malformed extends Error {}
 
-const formatIssue = SchemaIssue.makeFormatterStandardSchemaV1();
-
 /** Drops the fields that the schema does not know. */
 export function decoded<T>(schema: Schema.Decoder<T>, value: unknown, subject: string): T {
   const result = Schema.decodeUnknownResult(schema)(value);
   if (Result.isSuccess(result)) return result.success;
-  const [issue] = formatIssue(result.failure.issue).issues;
-  const path = (issue?.path ?? []).map((key) => String(typeof key === "object" ? key.key : key));
-  const problem = (issue?.message ?? "")
+  const issue = firstIssue(result.failure, value);
+  const problem = issue.problem
     .replace(/^Missing key$/, "is missing")
     .replace(/^Expected/, "should be")
     .replace(/ \| (null|undefined)/g, "");
-  throw new Malformed(`${[subject, ...path].join(".")} ${problem}`);
+  throw new Malformed(`${[subject, ...issue.path.map(String)].join(".")} ${problem}`);
 }
 
 export const fieldsOf = (value: unknown): Readonly<Record<string, unknown>> =>

@@ -3,8 +3,7 @@
  * a missed fact can be said again, but a pasted line must never teach or erase anything.
  * Every pattern is bounded or anchored, so the work is linear in the message.
  */
-
-const anyOf = (list: string) => `(?:${list.trim().split(/\s+/).join("|")})`;
+import { anyOf } from "./word-lists.ts";
 
 const EDITS =
   anyOf(`translat(?:e|ion) re-?write re-?phrase reword paraphrase proof-?read summari[sz]e

@@ -59,6 +59,15 @@ export const messageOf = (error: unknown): string =>
 export const reasonOf = (error: unknown): string =>
   /^E[A-Z]+: ([^,]+)/.exec(messageOf(error))?.[1] ?? messageOf(error);
 
+const LISTENING_FAULTS: Readonly<Record<string, string>> = {
+  EADDRINUSE: "another program is using it",
+  EADDRNOTAVAIL: "this machine has no such address",
+  EACCES: "permission is denied",
+};
+
+export const whyNotListening = (error: NodeJS.ErrnoException): string =>
+  LISTENING_FAULTS[error.code ?? ""] ?? messageOf(error);
+
 export function toFailure(error: unknown, command: Command): Failure {
   if (error instanceof Failure) return error;
   if (error instanceof CommanderError) return badUsage(error, command);

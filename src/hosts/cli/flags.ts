@@ -16,6 +16,11 @@ export function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Expected a whole number.");
 }
 
+export function portNumber(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Expected a port, from 0 to 65535.");
+}
+
 export const repeated = (text: string, earlier: readonly string[] = []): string[] => [
   ...earlier,
   text,

@@ -9,7 +9,7 @@ import { SERVER_LIMITS } from "../http/limits.ts";
 import { isOrigin } from "../http/origins.ts";
 import { parseTokens, requireStrongToken } from "../http/tokens-file.ts";
 import type { Cli } from "./cli.ts";
-import { Failure, messageOf, misuse, reasonOf } from "./failure.ts";
+import { Failure, misuse, reasonOf, whyNotListening } from "./failure.ts";
 import { type Settings, settingsOf } from "./settings.ts";
 import { accent, dim, fields } from "./terminal/lines.ts";
 
@@ -127,14 +127,8 @@ async function engineService(
   return { handler: engineHandler({ annals, ...options }), close: () => annals.close() };
 }
 
-const REASONS: Readonly<Record<string, string>> = {
-  EADDRINUSE: "another program is using it",
-  EADDRNOTAVAIL: "this machine has no such address",
-  EACCES: "permission is denied",
-};
-
 function unusableAddress({ host, port }: ServeFlags, error: NodeJS.ErrnoException): Failure {
-  const reason = REASONS[error.code ?? ""] ?? messageOf(error);
+  const reason = whyNotListening(error);
   return new Failure("port_unavailable", `Cannot listen on ${host}, port ${port}: ${reason}.`, {
     details: { host, port },
     advice: ["Give another --host or --port."],

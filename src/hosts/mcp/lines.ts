@@ -1,4 +1,5 @@
 /** How results read. Whatever was stored is inside a JSON value on a line of its own. */
+import { unicodeEscape } from "../../domain/text.ts";
 import type { Coverage, Hit, Memory } from "../../index.ts";
 
 export const DATA_ONLY =
@@ -8,10 +9,7 @@ const MAX_REASON_LENGTH = 160;
 
 /** JSON leaves three line breaks as they are. */
 export const quotedLine = (value: unknown): string =>
-  JSON.stringify(value).replaceAll(
-    /[\u0085\u2028\u2029]/g,
-    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  JSON.stringify(value).replaceAll(/[\u0085\u2028\u2029]/g, unicodeEscape);
 
 const dayOf = (time: string | undefined) => time?.slice(0, 10);
 

@@ -1,4 +1,5 @@
 /** Fits a list into a budget of tokens: each item whole if any budget allows, with a way to the rest. */
+import { truncated } from "../../domain/text.ts";
 import type { Page, Paging } from "../../index.ts";
 import { badCursor } from "../../projections/browse/page.ts";
 import { isPlainObject } from "../../domain/values.ts";
@@ -60,10 +61,7 @@ function shortened(item: unknown, length: number): unknown {
   if (Array.isArray(item)) return item.map((side) => shortened(side, length));
   if (!isPlainObject(item)) return item;
   const { text, author, contradicts } = item;
-  const cut = (words: unknown) =>
-    typeof words === "string" && words.length > length
-      ? `${words.slice(0, length).toWellFormed()}…`
-      : words;
+  const cut = (words: unknown) => (typeof words === "string" ? truncated(words, length) : words);
   const short = {
     ...item,
     text: cut(text),

@@ -4,11 +4,11 @@ import type { Readable, Writable } from "node:stream";
 import { setTimeout } from "node:timers";
 import { AnnalsError, messageOf } from "../../domain/errors.ts";
 import { quoted } from "../../domain/text.ts";
+import { parsedJson } from "../../domain/values.ts";
 import { wireErrorOf } from "../../domain/wire/failures.ts";
 import {
   type Frame,
   frameIn,
-  jsonIn,
   lineOf,
   PROTOCOL_VERSION,
   type Service,
@@ -94,7 +94,7 @@ class Conversation {
   /** A host that is waiting is told. Any other would take the frame for noise. */
   #refuse(line: string, message: string): string | undefined {
     this.#log.write(`${message}\n`);
-    const { id } = fieldsOf(jsonIn(line));
+    const { id } = fieldsOf(parsedJson(line));
     if (typeof id !== "string") return undefined;
     const error = { code: "invalid_frame", message, retryable: false };
     return lineOf({ kind: "error", id, service: this.#served.service, error });

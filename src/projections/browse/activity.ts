@@ -2,6 +2,7 @@ import { decodeDespiteDamage, type StoredEvent } from "../../domain/codec.ts";
 import { BODIES, type Event, type EventType, isErased, isLive } from "../../domain/events.ts";
 import type { Receipt, Recent } from "../../domain/ports/recent.ts";
 import type { LogReader } from "../../domain/ports/store.ts";
+import { truncated } from "../../domain/text.ts";
 import { chunksOf, defined } from "../../domain/values.ts";
 import { PAGE } from "../log-view.ts";
 import { receiptFor } from "../recent/receipt.ts";
@@ -89,5 +90,4 @@ function textOf(event: Event): string | undefined {
   return undefined;
 }
 
-const shortened = (text: string): string =>
-  text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH).toWellFormed()}…` : text;
+const shortened = (text: string): string => truncated(text, MAX_TEXT_LENGTH);

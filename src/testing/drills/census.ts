@@ -1,13 +1,12 @@
 import { createHash } from "node:crypto";
+import { recordScopes } from "../../agentpm/record-scopes.ts";
 import { Annals } from "../../annals.ts";
 import { canonicalJson, holdsRecords, streamOf } from "../../domain/keys.ts";
 import { placeOf } from "../../domain/records/record.ts";
 import type { Scope, ScopeKeys } from "../../index.ts";
 import { everyItem } from "../../projections/browse/page.ts";
-import { ScopeReader } from "../../projections/browse/reader.ts";
 import type { State } from "../../projections/browse/replay.ts";
 import { RecordReader } from "../../projections/records/reader.ts";
-import { pagesOfStreams } from "../../actors/upkeep.ts";
 import { recordKeysOf } from "./diary.ts";
 
 /** A digest of each scope by its stream: a report that names one gives nothing private away. */
@@ -15,22 +14,13 @@ export type Census = ReadonlyMap<string, string>;
 
 export const everyScope = (annals: Annals) => everyItem((paging) => annals.scopes(paging));
 
-/** `scopes` lists a package's scopes only when it is named, and a drill knows no names. */
-async function* everyRecordScope(annals: Annals): AsyncGenerator<ScopeKeys> {
-  const { log } = storeOf(annals);
-  for await (const stream of pagesOfStreams((page) => log.streams(page))) {
-    const keys = holdsRecords(stream) && (await new ScopeReader(log, stream, 0).keys());
-    if (keys) yield keys;
-  }
-}
-
 const storeOf = (annals: Annals) => Annals.hostOf(annals).runtime.services.store;
 
 /** Takes an engine with no embedder, because only the ranking by words is promised to come back. */
 export async function takeCensus(annals: Annals, except: ScopeKeys): Promise<Census> {
   const census = new Map<string, string>();
   const excepted = [streamOf(except), streamOf(recordKeysOf(except))];
-  for (const scopes of [everyScope(annals), everyRecordScope(annals)]) {
+  for (const scopes of [everyScope(annals), recordScopes(annals)]) {
     for await (const keys of scopes) {
       const stream = streamOf(keys);
       if (!excepted.includes(stream)) census.set(stream, await digestOf(annals, keys));

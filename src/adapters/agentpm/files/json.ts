@@ -1,9 +1,9 @@
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
-import * as SchemaIssue from "effect/SchemaIssue";
 import { messageOf } from "../../../domain/errors.ts";
 import type { Json } from "../../../domain/ports/memory-runtime.ts";
+import { firstIssue } from "../../../domain/schema-issues.ts";
 import { quoted } from "../../../domain/text.ts";
 import { type FileRef, fileError } from "./errors.ts";
 
@@ -41,8 +41,6 @@ function syntaxProblem(file: FileRef, text: string, reason: string): string {
   return `is not valid JSON${where} (${reason.replaceAll(/\s+/g, " ")}). ${wayOut}`;
 }
 
-const formatIssue = SchemaIssue.makeFormatterStandardSchemaV1();
-
 export function decodeJson<T>(
   file: FileRef,
   value: unknown,
@@ -53,13 +51,8 @@ export function decodeJson<T>(
   const result = Schema.decodeUnknownResult(schema)(value, { onExcessProperty });
   if (Result.isSuccess(result)) return result.success;
 
-  const [issue] = formatIssue(result.failure.issue).issues;
-  const keys = (issue?.path ?? []).map((key) => (typeof key === "object" ? key.key : key));
-  const given = keys.reduce<unknown>(
-    (held, key) => (Predicate.hasProperty(held, key) ? held[key] : undefined),
-    value,
-  );
-  throw fileError(file, keys, explain(issue?.message ?? "", given));
+  const { problem, path, given } = firstIssue(result.failure, value);
+  throw fileError(file, path, explain(problem, given));
 }
 
 function explain(problem: string, given: unknown): string {

@@ -1,9 +1,8 @@
 /** What the manifests of Memory and Knowledge packages have in common. */
 import * as Schema from "effect/Schema";
 import { AnnalsError } from "../../../domain/errors.ts";
-import type { JsonObject } from "../../../domain/ports/memory-runtime.ts";
 import { quoted } from "../../../domain/text.ts";
-import { isPlainObject } from "../../../domain/values.ts";
+import { AnyObject } from "../../../domain/wire/shapes.ts";
 import { readBytes } from "./bytes.ts";
 import { fileError } from "./errors.ts";
 import { decodeJson, parseJson } from "./json.ts";
@@ -28,11 +27,8 @@ export const Hash = textThat('"sha256:" and 64 hex digits', (text) =>
 export const Version = textThat('a version such as "1.0.0"', (text) =>
   /^(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[0-9A-Za-z.-]+)?(\+[0-9A-Za-z.-]+)?$/.test(text),
 );
-export const Count = Schema.Int.check(Schema.isGreaterThanOrEqualTo(0));
+
 export const Positive = Schema.Int.check(Schema.isGreaterThanOrEqualTo(1));
-export const AnyObject = Schema.declare((value): value is JsonObject => isPlainObject(value), {
-  expected: "an object",
-});
 
 export const commonFields = {
   $schema: optional(Schema.String),

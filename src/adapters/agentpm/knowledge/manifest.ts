@@ -1,6 +1,7 @@
 /** The shape of a Knowledge package's agent.json. */
 import * as Schema from "effect/Schema";
-import { AnyObject, commonFields, Count, Hash, Path, Positive, Text } from "../files/manifest.ts";
+import { AnyObject, Count } from "../../../domain/wire/shapes.ts";
+import { commonFields, Hash, Path, Positive, Text } from "../files/manifest.ts";
 
 const { Array: List, Boolean: Flag, Literal, Struct, Union, optionalKey: optional } = Schema;
 

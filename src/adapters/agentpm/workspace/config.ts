@@ -3,9 +3,10 @@ import { resolve } from "node:path";
 import * as Schema from "effect/Schema";
 import type { JsonObject } from "../../../domain/ports/memory-runtime.ts";
 import { canonical } from "../../../domain/records/encodings.ts";
+import { AnyObject, Count } from "../../../domain/wire/shapes.ts";
 import { decodeJson, type FileRef, fileError } from "../files.ts";
 import type { FieldPath } from "../files/errors.ts";
-import { AnyObject, Count, Positive, Text, textThat } from "../files/manifest.ts";
+import { Positive, Text, textThat } from "../files/manifest.ts";
 import { isSafeRelativePath } from "../files/paths.ts";
 import { isWithin, NAME_PATTERN, readIfPresent, workspaceFile } from "./files.ts";
 

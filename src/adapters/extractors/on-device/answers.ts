@@ -1,4 +1,5 @@
 /** Turns a short answer and the question before it into the statement that they make together. */
+import { wordSet } from "../../../domain/wording/word-lists.ts";
 import { clausesOf, withoutOpeners } from "./grammar/clauses.ts";
 import { hasTaskMatter, isSpecific, isTime } from "./evidence.ts";
 import { soleBelongingIn, topicOf } from "./references.ts";
@@ -19,7 +20,7 @@ import {
 import { ANSWER_LEADS, HESITATIONS, SINGLING_OUT, NO, YES } from "./lexicon/cues.ts";
 import { FIRST_PERSON, LISTENER, NEGATIONS, VAGUE } from "./lexicon/function-words.ts";
 import { FAVOURITES } from "./lexicon/topics.ts";
-import { phrases, wordSet } from "./lexicon/notation.ts";
+import { phrases } from "./lexicon/notation.ts";
 
 import { TINKERING } from "./lexicon/verbs.ts";
 

@@ -1,8 +1,8 @@
+import { wordSet } from "../../../domain/wording/word-lists.ts";
 import { isGoal, isReaction } from "./evidence.ts";
 import { headOf, nounPhrase, tenseOf, type Statement } from "./grammar/statement.ts";
 import { hasAny, isIn } from "./grammar/words.ts";
 import { SPEAKER } from "./lexicon/function-words.ts";
-import { wordSet } from "./lexicon/notation.ts";
 import * as topics from "./lexicon/topics.ts";
 import { LIKING } from "./lexicon/verbs.ts";
 

@@ -1,9 +1,9 @@
 /** Facts that a clause takes for granted, whatever it goes on to say or ask. */
+import { wordSet } from "../../../domain/wording/word-lists.ts";
 import { isTime } from "./evidence.ts";
 import { nounPhrase } from "./grammar/statement.ts";
 import { hasAny, isIn, isPlural, textOf, type Word, type Words } from "./grammar/words.ts";
 import { SPEAKERS_OWN } from "./lexicon/function-words.ts";
-import { wordSet } from "./lexicon/notation.ts";
 import { COMPANIONS, POSSESSIONS, RESTRICTIONS } from "./lexicon/topics.ts";
 import type { Register } from "./register.ts";
 

@@ -1,5 +1,6 @@
 /** Finds where the user is not speaking as themselves, or not in earnest. */
 import type { Turn } from "../../../domain/ports/learning.ts";
+import { wordSet } from "../../../domain/wording/word-lists.ts";
 import { withoutOpeners } from "./grammar/clauses.ts";
 import { sentencesIn } from "./grammar/tokens.ts";
 import {
@@ -14,7 +15,6 @@ import {
 } from "./grammar/words.ts";
 import * as cues from "./lexicon/cues.ts";
 import { LISTENER, NUMERALS } from "./lexicon/function-words.ts";
-import { wordSet } from "./lexicon/notation.ts";
 import { MAKE_BELIEVE, MEN, WOMEN } from "./lexicon/topics.ts";
 
 /** Before a cue, these show that it is being talked about and not used: "I act as treasurer". */

@@ -1,9 +1,10 @@
 /** Tagging is most of the cost, so these choose what to tag from the bare words. */
+import { wordSet } from "../../../domain/wording/word-lists.ts";
 import { withoutOpeners } from "./grammar/clauses.ts";
 import { hasAny, hasPhrase, isIn, type Words } from "./grammar/words.ts";
 import * as cues from "./lexicon/cues.ts";
 import { AUXILIARIES, FIRST_PERSON, QUESTION_WORDS } from "./lexicon/function-words.ts";
-import { phrases, wordSet } from "./lexicon/notation.ts";
+import { phrases } from "./lexicon/notation.ts";
 import { HABITUALLY } from "./lexicon/times.ts";
 import { COMMANDS } from "./lexicon/verbs.ts";
 

@@ -1,14 +1,9 @@
-import type { ImportedMessage, ImportItem } from "../../../domain/ports/importer.ts";
+import type { ImportItem } from "../../../domain/ports/importer.ts";
 import { defined } from "../../../domain/values.ts";
-import { activeBranch, type TreeNode } from "../active-branch.ts";
+import { activeBranch, type Link, messagesOn } from "../active-branch.ts";
 import { epochOrTimeOf, isAbsent, isObject, type JsonObject, textOf } from "../json/values.ts";
 import { problem } from "../problems.ts";
 import { visiblePartOf } from "./message.ts";
-
-/** A node that shows nothing is still a link in the chain. */
-interface Link extends TreeNode {
-  readonly message: ImportedMessage | undefined;
-}
 
 export function readConversation(record: JsonObject, file: string): ImportItem[] {
   const id = textOf(record.conversation_id) || textOf(record.id);
@@ -25,11 +20,7 @@ export function readConversation(record: JsonObject, file: string): ImportItem[]
     ([nodeId, node]) => linkOf(nodeId, node, startedAt, faults) ?? [],
   );
   const branch = activeBranch(links, textOf(record.current_node));
-  const messages = branch.flatMap(({ message }) => message ?? []);
-  const offBranchMessages = links.filter(({ message }) => message).length - messages.length;
-  if (branch[0]?.parentId !== undefined && offBranchMessages > 0) {
-    faults.add("whose chain of replies is broken; messages before the break count as off-branch");
-  }
+  const { messages, offBranchMessages } = messagesOn(branch, links, faults);
 
   // Whatever else the flag may be spelled as, the cautious reading is that it is set.
   const learn = record.is_do_not_remember ? (false as const) : undefined;

@@ -1,15 +1,10 @@
-import type { ImportedMessage, ImportItem } from "../../../domain/ports/importer.ts";
-import { activeBranch, type TreeNode } from "../active-branch.ts";
+import type { ImportItem } from "../../../domain/ports/importer.ts";
+import { activeBranch, type Link, messagesOn } from "../active-branch.ts";
 import { isAbsent, isArray, isObject, type JsonObject, textOf, timeOf } from "../json/values.ts";
 import { problem } from "../problems.ts";
 import { bodyOf, hasOnlyUnknownText, roleOf } from "./message.ts";
 
 const rootId = "00000000-0000-4000-8000-000000000000";
-
-/** A message with no text is still a link in the chain. */
-interface Link extends TreeNode {
-  readonly message: ImportedMessage | undefined;
-}
 
 export function readConversation(record: JsonObject, file: string): ImportItem[] {
   const id = textOf(record.uuid);
@@ -28,11 +23,7 @@ export function readConversation(record: JsonObject, file: string): ImportItem[]
   const ids = new Set<string | undefined>(links.map((link) => link.id));
   const isTree = links.some(({ parentId }) => ids.has(parentId));
   const branch = isTree ? activeBranch(links, textOf(record.current_leaf_message_uuid)) : links;
-  const messages = branch.flatMap(({ message }) => message ?? []);
-  const offBranchMessages = links.filter(({ message }) => message).length - messages.length;
-  if (branch[0]?.parentId !== undefined && offBranchMessages > 0) {
-    faults.add("whose chain of replies is broken; messages before the break count as off-branch");
-  }
+  const { messages, offBranchMessages } = messagesOn(branch, links, faults);
 
   return [
     ...Array.from(faults, report),

@@ -4,6 +4,7 @@
  */
 import CRC32 from "crc-32";
 import type { TaggedEvent } from "../../../domain/ports/store.ts";
+import { countBelow } from "../../../domain/values.ts";
 import { Damage } from "./faults.ts";
 import { freshId, type Key, type Records } from "./records.ts";
 import { partsKey, type Run, type Stream } from "./streams.ts";
@@ -132,14 +133,4 @@ function* positionsOf(runs: readonly LoadedRun[], tag: string, span: Span): Gene
       previous = seq;
     }
   }
-}
-
-function countBelow(sorted: BigUint64Array, limit: bigint): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (sorted[middle]! < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,4 +1,4 @@
-import { DAY_MS, parsePeriod, startOf } from "../../time.ts";
+import { DAY_MS, midnight, parsePeriod, startOf } from "../../time.ts";
 
 /** A date on the speaker's calendar, counted from 1 January 1970. It has no zone. */
 export type Day = number;
@@ -29,8 +29,7 @@ export const SEASONS = new Map([
 ]);
 
 /** Months and days beyond their range carry over. */
-const dayOf = (year: number, month = 1, day = 1): Day =>
-  new Date(0).setUTCFullYear(year, month - 1, day) / DAY_MS;
+const dayOf = (year: number, month = 1, day = 1): Day => midnight(year, month, day) / DAY_MS;
 
 export function partsOf(day: Day) {
   const date = new Date(day * DAY_MS);

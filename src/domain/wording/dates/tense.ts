@@ -1,10 +1,10 @@
+import { anyOf } from "../word-lists.ts";
+
 /**
  * `scheduled` is a present that can point ahead ("my exam is in May"). `timeless` is any other
  * present, which states a habit ("I ski in January").
  */
 export type Tense = "past" | "perfect" | "future" | "scheduled" | "timeless";
-
-const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
 
 const IRREGULAR_PAST = anyOf(`
   was were wasn't weren't had did didn't went came got made took gave saw met ran left bought sold

@@ -1,17 +1,17 @@
-const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+import { wordSet } from "../word-lists.ts";
 
 /** Capitalised wherever they stand, and still no names. */
-export const NEVER_NAMES = setOf(`
+export const NEVER_NAMES = wordSet(`
   i im ok okay lol omg btw am pm
   monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays
   thursdays fridays saturdays sundays`);
 
-export const MONTHS = setOf(`
+export const MONTHS = wordSet(`
   january february march april may june july august september october november december
   jan feb mar apr jun jul aug sep sept oct nov dec`);
 
 /** Words that open a sentence and are never the start of a name. */
-export const OPENERS = setOf(`
+export const OPENERS = wordSet(`
   a an the this that these those my our your his her its their some any no every each all both most
   many much few several other another one two three four five six seven eight nine ten
   we you he she it they me there here someone somebody everyone everybody nobody nothing everything
@@ -32,14 +32,14 @@ export const OPENERS = setOf(`
   io il mio mia eu meu minha ik mijn jeg jag min я мы мой моя у в`);
 
 /** Common subjects of short facts, which only their place in the sentence capitalises. */
-export const COMMON_NOUNS = setOf(`
+export const COMMON_NOUNS = wordSet(`
   work life home school money family time coffee tea milk food music sleep exercise weather dinner
   lunch breakfast rent code people things kids children mum mom dad mother father wife husband
   partner son daughter brother sister dog cat job age birthday green blue red black white yellow`);
 
 /** Lower-case words inside a name: "Bank of England", "Ludwig van Beethoven". */
-export const PARTICLES = setOf(
+export const PARTICLES = wordSet(
   "of de del della da do di du van von der den la le al el bin upon &",
 );
 
-export const TITLES = setOf("mr mrs ms mx dr prof st mt");
+export const TITLES = wordSet("mr mrs ms mx dr prof st mt");

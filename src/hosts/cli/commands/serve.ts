@@ -1,6 +1,5 @@
-import { InvalidArgumentError } from "commander";
 import type { Cli } from "../cli.ts";
-import { positiveInteger, repeated } from "../flags.ts";
+import { portNumber, positiveInteger, repeated } from "../flags.ts";
 import type { ServeFlags } from "../serving.ts";
 
 export function addServe(cli: Cli): void {
@@ -33,9 +32,4 @@ export function addServe(cli: Cli): void {
       const { openApiText } = await import("../../http/openapi/document.ts");
       await cli.output.stream(new Blob([openApiText()]).stream());
     });
-}
-
-function portNumber(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError("Expected a port, from 0 to 65535.");
 }

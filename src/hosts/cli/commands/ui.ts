@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { InvalidArgumentError } from "commander";
 import type { Cli } from "../cli.ts";
-import { Failure, messageOf, misuse } from "../failure.ts";
+import { Failure, misuse, whyNotListening } from "../failure.ts";
+import { portNumber } from "../flags.ts";
 import type { Session } from "../session.ts";
 import { accent, dim, fields } from "../terminal/lines.ts";
 
@@ -24,11 +24,6 @@ export function addUi(cli: Cli): void {
       if (!cli.flags.wait) throw misuse("The panel indexes and learns, and takes no --no-wait.");
       return cli.open("serve", (session) => serve(cli, session, flags));
     });
-}
-
-function portNumber(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError("Expected a port, from 0 to 65535.");
 }
 
 async function serve({ io, flags }: Cli, session: Session, { port, open }: Flags): Promise<void> {
@@ -60,13 +55,8 @@ async function serve({ io, flags }: Cli, session: Session, { port, open }: Flags
   }
 }
 
-const REASONS: Readonly<Record<string, string>> = {
-  EADDRINUSE: "another program is using it",
-  EACCES: "permission is denied",
-};
-
 function unusablePort(port = 0, error: NodeJS.ErrnoException): Failure {
-  const reason = REASONS[error.code ?? ""] ?? messageOf(error);
+  const reason = whyNotListening(error);
   return new Failure("port_unavailable", `Cannot listen on port ${port}: ${reason}.`, {
     details: { port },
     advice: ["Give another --port, or none to take any that is free."],

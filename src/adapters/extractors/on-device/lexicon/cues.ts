@@ -1,5 +1,6 @@
 /** Set phrases that say what a speaker is doing with their words. */
-import { phrases, wordSet } from "./notation.ts";
+import { wordSet } from "../../../../domain/wording/word-lists.ts";
+import { phrases } from "./notation.ts";
 
 export const YES = phrases("yes|yeah|yep|yup|correct|absolutely|definitely, of course");
 export const NO = phrases("no|nope|nah, not really|yet, never");

@@ -1,4 +1,4 @@
-import { wordSet } from "./notation.ts";
+import { wordSet } from "../../../../domain/wording/word-lists.ts";
 
 export const SPEAKER = wordSet("i we");
 export const SPEAKERS_OWN = wordSet("my our");

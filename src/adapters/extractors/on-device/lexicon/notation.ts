@@ -1,6 +1,3 @@
-/** A set of words, written with spaces between them. */
-export const wordSet = (list: string): ReadonlySet<string> => new Set(list.trim().split(/\s+/));
-
 export interface Slot {
   readonly choices: ReadonlySet<string>;
   readonly isOptional: boolean;

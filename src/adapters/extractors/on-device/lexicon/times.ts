@@ -1,4 +1,5 @@
-import { phrases, wordSet } from "./notation.ts";
+import { wordSet } from "../../../../domain/wording/word-lists.ts";
+import { phrases } from "./notation.ts";
 
 export const WEEKDAYS = wordSet("monday tuesday wednesday thursday friday saturday sunday");
 export const MONTHS = wordSet(`january february march april may june july august september october

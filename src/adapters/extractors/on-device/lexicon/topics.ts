@@ -1,5 +1,6 @@
 /** Classes of nouns and adjectives, by lemma. */
-import { phrases, wordSet } from "./notation.ts";
+import { wordSet } from "../../../../domain/wording/word-lists.ts";
+import { phrases } from "./notation.ts";
 
 export const WOMEN = wordSet(`wife girlfriend fiancee fiancée mother mom mum mommy sister daughter
   aunt niece grandmother grandma granddaughter stepmother stepdaughter mother-in-law sister-in-law`);

@@ -1,5 +1,6 @@
 /** Classes of verbs, by lemma. */
-import { phrases, wordSet } from "./notation.ts";
+import { wordSet } from "../../../../domain/wording/word-lists.ts";
+import { phrases } from "./notation.ts";
 
 export const LIKING =
   wordSet(`love like enjoy prefer adore hate dislike detest loathe despise favour

@@ -1,4 +1,5 @@
-import { forms, split, terms } from "./terms.ts";
+import { wordList } from "../../../../domain/wording/word-lists.ts";
+import { forms, terms } from "./terms.ts";
 
 export const SPEAKER = forms("i we user");
 export const SPEAKERS_OWN = forms("my our");
@@ -45,15 +46,15 @@ export const LIGHT_WORDS = terms(`be have do get go make take thing stuff someth
   different right back`);
 
 export const NUMBER_WORDS: ReadonlyMap<string, number> = new Map([
-  ...split(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+  ...wordList(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen`).map((word, i) => [word, i] as const),
-  ...split("twenty thirty forty fifty sixty seventy eighty ninety").map(
+  ...wordList("twenty thirty forty fifty sixty seventy eighty ninety").map(
     (word, i) => [word, 20 + 10 * i] as const,
   ),
 ]);
 
 export const ORDINALS: ReadonlyMap<string, number> = new Map(
-  split("first second third fourth fifth sixth seventh eighth ninth tenth").map((word, i) => [
+  wordList("first second third fourth fifth sixth seventh eighth ninth tenth").map((word, i) => [
     word,
     i + 1,
   ]),

@@ -1,4 +1,5 @@
 import { stem } from "porter2";
+import { wordList } from "../../../../domain/wording/word-lists.ts";
 
 /** Words that mean the same in a statement about someone's life. The first stands for the rest. */
 const SYNONYMS = `
@@ -23,12 +24,9 @@ function stemOf(word: string): string {
   return DERIVED.test(word) ? word.replace(/ies$/, "y").replace(/(?<![su])s$/, "") : stem(word);
 }
 
-/** The words of a list that is written with spaces between them. */
-export const split = (list: string): string[] => list.trim().split(/\s+/);
-
 const STANDS_FOR = new Map(
   SYNONYMS.split(",")
-    .map((group) => split(group).map(stemOf))
+    .map((group) => wordList(group).map(stemOf))
     .flatMap((group) => group.map((word) => [word, group[0]!] as const)),
 );
 
@@ -39,15 +37,15 @@ export function termOf(word: string): string {
 }
 
 /** A class of words that match only as written. */
-export const forms = (list: string): ReadonlySet<string> => new Set(split(list));
+export const forms = (list: string): ReadonlySet<string> => new Set(wordList(list));
 
 /** A class of words that match in any inflection. */
-export const terms = (list: string): ReadonlySet<string> => new Set(split(list).map(termOf));
+export const terms = (list: string): ReadonlySet<string> => new Set(wordList(list).map(termOf));
 
 /** Maps each listed word's term to the name of its class. */
 export const classes = (lists: Readonly<Record<string, string>>): ReadonlyMap<string, string> =>
   new Map(
     Object.entries(lists).flatMap(([name, list]) =>
-      split(list).map((word) => [termOf(word), name] as const),
+      wordList(list).map((word) => [termOf(word), name] as const),
     ),
   );

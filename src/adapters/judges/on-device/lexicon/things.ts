@@ -1,4 +1,5 @@
-import { classes, split, termOf, terms } from "./terms.ts";
+import { wordList } from "../../../../domain/wording/word-lists.ts";
+import { classes, termOf, terms } from "./terms.ts";
 
 /** Kinds of thing, by the word that names the kind. */
 export const KINDS = classes({
@@ -60,7 +61,7 @@ export const OCCUPATIONS = classes({
   building: "plumber electrician carpenter builder welder mechanic",
   news: "journalist reporter",
   ...Object.fromEntries(
-    split(`dentist vet pharmacist therapist pilot farmer firefighter librarian soldier driver
+    wordList(`dentist vet pharmacist therapist pilot farmer firefighter librarian soldier driver
       janitor hairdresser`).map((job) => [job, job]),
   ),
 });
@@ -119,7 +120,7 @@ const OPPOSITE_PAIRS = `
   boring interesting, ugly beautiful, ugly cute, best worst, oldest youngest, remote onsite`;
 
 const OPPOSITES = new Set(
-  OPPOSITE_PAIRS.split(",").map((pair) => split(pair).map(termOf).toSorted().join()),
+  OPPOSITE_PAIRS.split(",").map((pair) => wordList(pair).map(termOf).toSorted().join()),
 );
 
 export const areOpposites = (a: string, b: string): boolean =>
