@@ -1,22 +1,20 @@
 import { haveDiverged } from "./actors/merging/divergence.ts";
 import { type Repaired, repairStream } from "./actors/merging/repair.ts";
 import { type Restored, restoreStream } from "./actors/merging/restore.ts";
-import { NOTHING_MERGED, type Pages, sumOfMerges } from "./actors/merging/staged-merge.ts";
+import { NOTHING_MERGED, sumOfMerges } from "./actors/merging/staged-merge.ts";
 import { pagesOfStreams } from "./actors/upkeep.ts";
 import { audit, auditStream, type Problem, problemsOf } from "./auditing.ts";
-import type { Sealed } from "./domain/codec.ts";
 import type { Forgotten } from "./domain/commands/forget.ts";
-import { AnnalsError, closed, toAnnalsError } from "./domain/errors.ts";
-import { isLive } from "./domain/events.ts";
+import { AnnalsError } from "./domain/errors.ts";
 import { streamOf, type ScopeKeys } from "./domain/keys.ts";
-import type { ByteSource, Spool } from "./domain/ports/archive.ts";
+import type { ByteSource } from "./domain/ports/archive.ts";
 import { unique } from "./domain/values.ts";
-import { type CheckedPage, readLogFile, whileSound } from "./log-files.ts";
 import type { BackupOptions, RepairOptions, RestoreOptions } from "./options.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
 import { writeLog } from "./projections/browse/write-log.ts";
 import type { ScopeHost } from "./scope-access.ts";
 import { streamOfBytes, streamOfText } from "./streams.ts";
+import { withVerified } from "./verified-backup.ts";
 
 /** What a restore added. */
 export interface RestoreReport {
@@ -152,79 +150,3 @@ export function repair(
     return { ...report, problems: (await audit(runtime, {})).problems };
   });
 }
-
-interface Verified {
-  readonly streams: ReadonlyMap<string, { pages: Pages; keys: ScopeKeys | undefined }>;
-  readonly signal: AbortSignal;
-  tell(this: void, stage: RestoreProgress["stage"]): void;
-}
-
-/** Reads and checks the whole backup before `use` may change anything. */
-async function withVerified<T>(
-  { platform, closing }: ScopeHost,
-  source: ByteSource,
-  { passphrase, onProgress, signal: cancelling }: RestoreOptions,
-  use: (verified: Verified) => Promise<T>,
-): Promise<T> {
-  const signal = cancelling ? AbortSignal.any([cancelling, closing]) : closing;
-  const spool = await platform.spool();
-  try {
-    const progress = { events: 0, totalEvents: 0 };
-    const spooled = await spoolAll(
-      whileSound(readLogFile(platform, source, passphrase, signal)),
-      spool,
-      (count) => onProgress?.({ stage: "verifying", events: (progress.totalEvents += count) }),
-    );
-
-    const tell = (stage: RestoreProgress["stage"]) => onProgress?.({ stage, ...progress });
-    const pagesOf = ({ readers }: Spooled): Pages =>
-      async function* () {
-        for (const read of readers) {
-          const page = JSON.parse(await read()) as Sealed[];
-          yield page;
-          // A merge that is overtaken goes through its pages again.
-          progress.events = Math.min(progress.events + page.length, progress.totalEvents);
-          tell("merging");
-        }
-      };
-    const streams = new Map(
-      Array.from(spooled, ([stream, held]) => [stream, { pages: pagesOf(held), keys: held.keys }]),
-    );
-    return await use({ streams, signal, tell });
-  } catch (cause) {
-    if (closing.aborted) throw closed();
-    throw signal.aborted ? cancelled(cause) : toAnnalsError(cause);
-  } finally {
-    await spool.close();
-  }
-}
-
-interface Spooled {
-  readonly readers: (() => Promise<string>)[];
-  keys?: ScopeKeys;
-}
-
-async function spoolAll(
-  pages: AsyncIterable<CheckedPage>,
-  spool: Spool,
-  onEvents: (count: number) => void,
-): Promise<Map<string, Spooled>> {
-  const spooled = new Map<string, Spooled>();
-  for await (const { stream, events } of pages) {
-    const held = spooled.get(stream) ?? { readers: [] };
-    spooled.set(stream, held);
-    for (const { event } of events)
-      if (event && isLive(event, "scope.named")) held.keys = event.body.keys;
-    const sealed = events.map(({ stored: { envelope, body } }) => ({ envelope, body }));
-    held.readers.push(await spool.add(JSON.stringify(sealed)));
-    onEvents(events.length);
-  }
-  return spooled;
-}
-
-const cancelled = (cause: unknown): AnnalsError =>
-  new AnnalsError(
-    "cancelled",
-    "Cancelled. Each scope is whole or untouched, so it can be run again.",
-    { cause },
-  );

@@ -74,19 +74,17 @@ export async function awaitOutcome(
 
 export async function reportJobs(access: ScopeAccess): Promise<Jobs> {
   const pending = await access.host.runtime.learner(access.stream).pending().catch(rethrow);
-  const failed = (await failuresIn(access)).map(({ kind: job, subject, failures }): FailedJob => {
-    return {
-      job,
-      ...failures.at(-1)!,
-      times: failures.length,
-      ...(isLive(subject, "memory.saved") && { memoryId: subject.body.hostId ?? subject.id }),
-      ...(isLive(subject, "conversation.described") && { conversation: subject.body.conversation }),
-      ...(isLive(subject, "message.observed") && {
-        conversation: subject.body.conversation,
-        messageId: subject.body.id,
-      }),
-    };
-  });
+  const failed = (await failuresIn(access)).map(({ kind: job, subject, failures }): FailedJob => ({
+    job,
+    ...failures.at(-1)!,
+    times: failures.length,
+    ...(isLive(subject, "memory.saved") && { memoryId: subject.body.hostId ?? subject.id }),
+    ...(isLive(subject, "conversation.described") && { conversation: subject.body.conversation }),
+    ...(isLive(subject, "message.observed") && {
+      conversation: subject.body.conversation,
+      messageId: subject.body.id,
+    }),
+  }));
   return defined({ pending, failed, reason: whyHeldUp(access) });
 }
 

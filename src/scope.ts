@@ -2,16 +2,15 @@ import { deciding } from "./actors/transaction.ts";
 import { type Context, contextFor } from "./context.ts";
 import { forgetConversation, forgetMemory } from "./domain/commands/forget.ts";
 import { forgetMessage, type Forgotten } from "./domain/commands/forget.ts";
-import { observe } from "./domain/commands/observe.ts";
 import { remember } from "./domain/commands/remember.ts";
 import { correct, reinstate, resolve } from "./domain/commands/revise.ts";
-import { type Conversation, searchableText } from "./domain/conversation.ts";
+import { type Conversation } from "./domain/conversation.ts";
 import type { Egress } from "./domain/egress.ts";
 import { rethrow } from "./domain/errors.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
 import type { Outcome } from "./domain/learning/outcome.ts";
 import type { Profile } from "./domain/learning/profile.ts";
-import { checkMetadata, checkSize, copyOfMetadata } from "./domain/limits.ts";
+import { checkMetadata, checkSize } from "./domain/limits.ts";
 import type { Memory } from "./domain/memory.ts";
 import type { ImportSource } from "./domain/ports/importer.ts";
 import { noteScreen } from "./domain/screens.ts";
@@ -20,12 +19,11 @@ import type { ImportReport } from "./importing/report.ts";
 import { checked, INPUTS, Name, Text } from "./inputs.ts";
 import { awaitOutcome, type Jobs, refreshProfile, reportJobs } from "./jobs.ts";
 import { retryJobs, summariseNow } from "./jobs.ts";
+import { type Observed, observeIn } from "./observing.ts";
 import type { ContextOptions, CorrectOptions, ExportOptions, ImportOptions } from "./options.ts";
 import type { ObserveInput, RecallOptions, RememberOptions, ScreenInput } from "./options.ts";
 import type { Timeline, TimelineOptions } from "./projections/archive/index.ts";
 import { type ActivityEntry, readActivity } from "./projections/browse/activity.ts";
-import { exportLog } from "./projections/browse/export-log.ts";
-import { exportMarkdown } from "./projections/browse/export-markdown.ts";
 import type { Page, Paging } from "./projections/browse/page.ts";
 import type {
   ConversationInfo,
@@ -33,7 +31,6 @@ import type {
   EventsOptions,
   ListOptions,
 } from "./projections/browse/reader.ts";
-import { ScopeReader } from "./projections/browse/reader.ts";
 import {
   type Difference,
   difference,
@@ -45,16 +42,7 @@ import type { Coverage } from "./projections/scope-projections.ts";
 import { ScopeAccess, type ScopeHost } from "./scope-access.ts";
 import { statementOf } from "./statements.ts";
 import { type LogEvent, logEventOf } from "./subscriptions.ts";
-import { streamOfText } from "./streams.ts";
-
-export interface Observed {
-  /** One for each message given, in order. */
-  messageIds: string[];
-  /** New messages, and edits. */
-  added: number;
-  /** Messages that were known already, or had been forgotten. */
-  unchanged: number;
-}
+import { exportOf, importInto } from "./transfers.ts";
 
 const DEFAULT_HITS = 10;
 
@@ -76,27 +64,7 @@ export class Scope {
    * await ana.observe({ conversation: "c1", messages: [{ role: "user", content: "I moved to Bergen." }] });
    */
   async observe(input: ObserveInput): Promise<Observed> {
-    const observation = checked(INPUTS.observe, input, "input");
-    const metadata = copyOfMetadata(observation.metadata, this.#access.host.limits);
-    checkSize("The title", observation.title ?? "", this.#access.host.limits, "metadataBytes");
-    for (const [index, message] of observation.messages.entries()) {
-      checkSize(
-        `messages[${index}]`,
-        searchableText(message),
-        this.#access.host.limits,
-        "messageBytes",
-      );
-    }
-    const { messageIds, added, unchanged } = await this.#access.write(
-      observe(
-        { ...observation, metadata },
-        {
-          origin: "host",
-          spokenErasure: this.#access.host.runtime.services.learning.spokenErasure,
-        },
-      ),
-    );
-    return { messageIds, added, unchanged };
+    return observeIn(this.#access, checked(INPUTS.observe, input, "input"));
   }
 
   /**
@@ -349,19 +317,8 @@ export class Scope {
     options: ImportOptions = {},
   ): Promise<ImportReport> {
     this.#access.assertPersonal();
-    const { host, stream } = this.#access;
     const files = checked(INPUTS.sources, sources, "sources");
-    const settings = checked(INPUTS.import, options, "options");
-    return host.runtime.importing(stream, async () => {
-      // Loaded on first use: most programs never import anything.
-      const { runImport } = await import("./importing/run.ts").catch(rethrow);
-      return runImport(files, settings, {
-        ...host,
-        importer: host.platform.importer,
-        breathe: host.runtime.services.breathe,
-        submit: (command, how) => host.runtime.submit(stream, this.keys, command, how),
-      });
-    });
+    return importInto(this.#access, this.keys, files, checked(INPUTS.import, options, "options"));
   }
 
   /**
@@ -373,17 +330,6 @@ export class Scope {
   export(options: ExportOptions = {}): ReadableStream<Uint8Array> {
     const { format = "jsonl" } = checked(INPUTS.export, options, "options");
     this.#access.assertPersonal();
-    const { host, stream } = this.#access;
-    const { store, clock } = host.runtime.services;
-    const now = clock.now();
-    return streamOfText(
-      format === "jsonl"
-        ? exportLog(store.log, stream, this.keys, now.toISOString())
-        : exportMarkdown(
-            new ScopeReader(store.log, stream, now.getTime()),
-            this.keys,
-            now.toISOString(),
-          ),
-    );
+    return exportOf(this.#access, this.keys, format);
   }
 }
