@@ -1,4 +1,5 @@
 /** Node, and Deno through its Node compatibility. */
+import { hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { clearTimeout, setTimeout } from "node:timers";
 import { setImmediate } from "node:timers/promises";
@@ -15,6 +16,7 @@ import { onDeviceJudge } from "./adapters/judges/on-device/index.ts";
 import { isFolder, serverKindOf } from "./adapters/servers/address.ts";
 import { openSqliteStore } from "./adapters/stores/sqlite/index.ts";
 import { onDeviceSummariser } from "./adapters/summarisers/on-device.ts";
+import { digestWith } from "./domain/digest.ts";
 import { AnnalsError } from "./domain/errors.ts";
 import type { Store } from "./domain/ports/store.ts";
 import { defined } from "./domain/values.ts";
@@ -22,6 +24,8 @@ import { type Platform, schemeOf, unknownStore } from "./platform.ts";
 
 /** A longer wait is for a retry or a tidy-up, which is no reason for a program to stay alive. */
 const KEEPS_ALIVE_MS = 1000;
+
+digestWith((text) => hash("sha256", text));
 
 export const defaultStoreFolder = (): string => envPaths("annals", { suffix: "" }).data;
 

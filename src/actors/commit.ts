@@ -1,8 +1,9 @@
 import { type AnnalsError, toAnnalsError } from "../domain/errors.ts";
 import { assertWritable } from "../domain/head.ts";
-import type { ScopeKeys } from "../domain/keys.ts";
+import { holdsRecords, type ScopeKeys } from "../domain/keys.ts";
 import { damageOf } from "../projections/audit/quarantine.ts";
 import { LogView } from "../projections/log-view.ts";
+import type { Burst } from "./burst.ts";
 import type { Services } from "./services.ts";
 import { type Command, type Companions, Transaction } from "./transaction.ts";
 
@@ -30,10 +31,15 @@ export async function commit(
   services: Services,
   stream: string,
   requests: readonly Request[],
+  burst?: Burst,
 ): Promise<Outcome[] | undefined> {
+  // Erasures and records read more of a view than its ledger.
+  const needsFreshView = holdsRecords(stream) || requests.some(({ scrubs }) => scrubs);
+  if (needsFreshView) burst?.end();
   const group = new Group(
     services,
     requests.every(({ scrubs }) => scrubs),
+    needsFreshView ? undefined : burst,
   );
   const transaction = await group.on(stream, requests[0]!.keys);
 
@@ -67,21 +73,25 @@ interface Member {
 class Group {
   readonly #services: Services;
   readonly #forErasure: boolean;
+  readonly #burst: Burst | undefined;
   readonly #members = new Map<string, Member>();
 
-  constructor(services: Services, forErasure: boolean) {
+  constructor(services: Services, forErasure: boolean, burst: Burst | undefined) {
     this.#services = services;
     this.#forErasure = forErasure;
+    this.#burst = burst;
   }
 
   readonly on: Companions = async (stream, keys) => {
     const known = this.#members.get(stream);
     if (known) return known.transaction;
     const { store, clock, newId } = this.#services;
-    const view = await LogView.open(store.log, stream, { forErasure: this.#forErasure });
-    assertWritable(view.head);
-    const damage = await damageOf(store, stream, view.head);
-    const transaction = new Transaction(view, clock.now().getTime(), newId, this.on);
+    const fresh = await LogView.open(store.log, stream, { forErasure: this.#forErasure });
+    const { head } = fresh;
+    assertWritable(head);
+    const damage = await damageOf(store, stream, head);
+    const view = this.#burst?.resume(fresh) ?? fresh;
+    const transaction = new Transaction(view, clock.now().getTime(), newId, this.on, head);
     this.#members.set(stream, { keys, transaction, damage });
     return transaction;
   };
@@ -107,8 +117,11 @@ class Group {
       transaction.toAppend(stream),
     );
     if (!(await store.log.append(appends.filter(({ head }) => head.seq > 0)))) return false;
-    for (const [stream, { keys, transaction }] of this.#members)
-      publish(stream, keys, transaction.events);
+    for (const append of appends) {
+      const { keys, transaction } = this.#members.get(append.stream)!;
+      this.#burst?.keep(transaction.view, append);
+      publish(append.stream, keys, transaction.events);
+    }
     return true;
   }
 }

@@ -1,4 +1,4 @@
-import { assign, enqueueActions, fromPromise, sendParent, setup } from "xstate";
+import { type ActorRefFrom, assign, enqueueActions, fromPromise, sendParent, setup } from "xstate";
 import { AnnalsError, toAnnalsError } from "../domain/errors.ts";
 import type { Head } from "../domain/head.ts";
 import type { Projection } from "../projections/checkpoint.ts";
@@ -124,6 +124,10 @@ export const projectorMachine = setup({
     },
   },
 });
+
+/** One that is already waiting to start has no use for news of each further append. */
+export const awaitsNews = (projector: ActorRefFrom<typeof projectorMachine>): boolean =>
+  projector.getSnapshot().value !== "gathering";
 
 const patienceOf = ({ failuresInARow }: Context): number =>
   Math.min(FIRST_PATIENCE_MS * 2 ** failuresInARow, MAX_PATIENCE_MS);

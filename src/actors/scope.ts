@@ -1,12 +1,21 @@
-import { type ActorRefFrom, assign, enqueueActions, fromPromise, sendParent, setup } from "xstate";
+import {
+  type ActorRefFrom,
+  assign,
+  enqueueActions,
+  fromPromise,
+  raise,
+  sendParent,
+  setup,
+} from "xstate";
 import { type Declare, recordSending } from "../domain/egress.ts";
 import { AnnalsError, toAnnalsError } from "../domain/errors.ts";
 import { holdsRecords } from "../domain/keys.ts";
 import { ScopeProjections } from "../projections/scope-projections.ts";
+import { Burst } from "./burst.ts";
 import { answer, commit, type Outcome, type Request } from "./commit.ts";
 import { Learner } from "./learning/learner.ts";
 import { submitter, Workbench } from "./learning/workbench.ts";
-import { projectorMachine } from "./projector.ts";
+import { awaitsNews, projectorMachine } from "./projector.ts";
 import { isOnDuty, type Services, workersOf } from "./services.ts";
 
 const MAX_GROUP = 256;
@@ -14,7 +23,8 @@ const MAX_GROUP = 256;
 const MAX_RACES = 500;
 /** Long enough for a search that is made at once to come first. */
 const WARM_UP_DELAY_MS = 500;
-const UNLOAD_DELAY_MS = 600_000;
+/** A scope is unloaded once it goes from one check to the next unused. */
+const USE_CHECK_INTERVAL_MS = 300_000;
 
 export interface Input {
   readonly services: Services;
@@ -29,10 +39,13 @@ export interface Context extends Input {
   /** Changed in place, because copying it for each command would be quadratic. */
   readonly queue: Request[];
   readonly group: readonly Request[];
+  readonly burst: Burst;
   readonly racesLost: number;
   readonly awaitingScrub: readonly Outcome[];
   /** What it holds in memory is of a log that has since been replaced. */
   readonly isStale: boolean;
+  /** Since the last check. A flag costs far less than a timer that every call sets again. */
+  readonly wasUsed: boolean;
 }
 
 export type ScopeEvent =
@@ -42,6 +55,7 @@ export type ScopeEvent =
   | { type: "projector.caughtUp" }
   | { type: "log.replaced" }
   | { type: "lead.lost" }
+  | { type: "checkUse" }
   | { type: "warmUp" };
 
 const rejectAll = (requests: readonly Request[], cause: unknown): void => {
@@ -49,8 +63,6 @@ const rejectAll = (requests: readonly Request[], cause: unknown): void => {
 };
 
 const needsScrub = ({ request, result }: Outcome): boolean => request.scrubs && "reply" in result;
-
-const WAKE_PROJECTORS = { type: "tellProjectors", params: "log.appended" } as const;
 
 /** The one writer of a stream in this process: takes commands in order, and commits them in groups. */
 export const scopeMachine = setup({
@@ -61,8 +73,8 @@ export const scopeMachine = setup({
   },
   actors: {
     projector: projectorMachine,
-    commit: fromPromise<Outcome[] | undefined, Context>(({ input: { services, stream, group } }) =>
-      commit(services, stream, group),
+    commit: fromPromise<Outcome[] | undefined, Context>(
+      ({ input: { services, stream, group, burst } }) => commit(services, stream, group, burst),
     ),
     scrub: fromPromise<void, Context>(({ input }) => input.projections.scrubber.finish()),
   },
@@ -70,11 +82,17 @@ export const scopeMachine = setup({
     // An assignment, so that the guards which follow see the command.
     enqueue: assign(({ context: { queue }, event }) => {
       if (event.type === "command") queue.push(event.request);
-      return { queue };
+      return { queue, wasUsed: true };
     }),
-    tellProjectors: enqueueActions(({ context, enqueue }, type: "log.appended" | "standDown") => {
-      for (const projector of context.projectors) enqueue.sendTo(projector, { type });
+    wakeProjectors: ({ context }) => {
+      for (const projector of context.projectors)
+        if (awaitsNews(projector)) projector.send({ type: "log.appended" });
+    },
+    standProjectorsDown: enqueueActions(({ context, enqueue }) => {
+      for (const projector of context.projectors) enqueue.sendTo(projector, { type: "standDown" });
     }),
+    noteUse: assign({ wasUsed: true }),
+    checkUseLater: raise({ type: "checkUse" }, { delay: USE_CHECK_INTERVAL_MS }),
     settle: ({ context: { services, stream, projectors } }) => {
       const states = projectors.map((projector) => projector.getSnapshot());
       if (!states.every((state) => state.matches("caughtUp"))) return;
@@ -111,19 +129,34 @@ export const scopeMachine = setup({
       projectors,
       queue: [],
       group: [],
+      burst: new Burst(),
       racesLost: 0,
       awaitingScrub: [],
       isStale: false,
+      wasUsed: false,
     };
   },
   on: {
     command: { actions: "enqueue" },
-    "projector.caughtUp": { actions: "settle" },
+    "projector.caughtUp": { actions: ["settle", ({ context }) => context.burst.end()] },
     "log.replaced": { actions: assign({ isStale: true }) },
-    "lead.lost": { actions: { type: "tellProjectors", params: "standDown" } },
+    "lead.lost": { actions: "standProjectorsDown" },
+    checkUse: [
+      {
+        guard: ({ context }) => context.wasUsed,
+        actions: [assign({ wasUsed: false }), "checkUseLater"],
+      },
+      {
+        actions: [
+          "checkUseLater",
+          sendParent(({ context }) => ({ type: "scope.unused", stream: context.stream })),
+        ],
+      },
+    ],
     warmUp: { actions: ({ context }) => context.projections.warmUp() },
   },
   entry: enqueueActions(({ context, enqueue }) => {
+    enqueue("checkUseLater");
     if (context.services.answersEarly)
       enqueue.raise({ type: "warmUp" }, { delay: WARM_UP_DELAY_MS });
   }),
@@ -147,21 +180,11 @@ export const scopeMachine = setup({
           ],
         },
       ],
-      after: {
-        [UNLOAD_DELAY_MS]: {
-          target: "idle",
-          reenter: true,
-          actions: sendParent(({ context }) => ({ type: "scope.unused", stream: context.stream })),
-        },
-      },
       on: {
-        read: {
-          target: "idle",
-          reenter: true,
-          actions: enqueueActions(({ event, enqueue }) => {
-            if (event.isBehind) enqueue(WAKE_PROJECTORS);
-          }),
-        },
+        read: [
+          { guard: ({ event }) => event.isBehind, actions: ["noteUse", "wakeProjectors"] },
+          { guard: ({ context }) => !context.wasUsed, actions: "noteUse" },
+        ],
       },
     },
     committing: {
@@ -179,7 +202,7 @@ export const scopeMachine = setup({
                 group: [],
                 awaitingScrub: ({ event }) => event.output?.filter(needsScrub) ?? [],
               }),
-              WAKE_PROJECTORS,
+              "wakeProjectors",
             ],
           },
           {

@@ -22,22 +22,33 @@ export type Companions = (stream: string, keys: ScopeKeys) => Promise<Transactio
 
 /** Gathers the decisions of several commands into one append. Each sees those before it. */
 export class Transaction {
+  /** In a burst its head is an earlier one, and only its ledger is up to date. */
   readonly view: LogView;
   /** As the ledger holds them, so an erasure later in the transaction shows. */
   readonly events: Event[] = [];
   readonly on: Companions;
   readonly #now: number;
+  readonly #at: string;
   readonly #newId: () => string;
   readonly #records: TaggedEvent[] = [];
+  readonly #after: number;
   #erased: number[] = [];
   #head: Head;
 
-  constructor(view: LogView, now: number, newId: () => string, on: Companions = async () => this) {
+  constructor(
+    view: LogView,
+    now: number,
+    newId: () => string,
+    on: Companions = async () => this,
+    head = view.head,
+  ) {
     this.on = on;
     this.view = view;
     this.#now = now;
+    this.#at = isoOf(now);
     this.#newId = newId;
-    this.#head = view.head;
+    this.#after = head.seq;
+    this.#head = head;
   }
 
   get circumstances(): Circumstances {
@@ -68,15 +79,16 @@ export class Transaction {
     const events = this.#records.map((record, index) =>
       this.events[index]?.body === null ? { ...record, body: null } : record,
     );
-    return { stream, after: this.view.head.seq, head: this.#head, events, erase: this.#erased };
+    return { stream, after: this.#after, head: this.#head, events, erase: this.#erased };
   }
 
   #write(written: Draft | Sealed): void {
     const sealed = "envelope" in written ? written : this.#seal(written);
     // Read back before it is stored: what cannot be decoded now could never be removed.
     const event = unseal(sealed, this.#head.seq + 1, true);
-    const hash = chain(this.#head.hash, sealed.envelope);
-    this.#records.push({ ...sealed, seq: event.seq, hash, tags: tagsOf(event) });
+    const { envelope, body } = sealed;
+    const hash = chain(this.#head.hash, envelope);
+    this.#records.push({ seq: event.seq, hash, tags: tagsOf(event), envelope, body });
     this.events.push(this.view.ledger.add(event));
     // A new id can have nothing in the store, which saves asking.
     if (sealed !== written) this.view.ledger.markLoaded(event.id);
@@ -84,6 +96,6 @@ export class Transaction {
   }
 
   #seal({ body, ...envelope }: Draft): Sealed {
-    return seal({ ...envelope, version: VERSION, at: isoOf(this.#now) }, body, this.#newId());
+    return seal({ version: VERSION, at: this.#at, ...envelope }, body, this.#newId());
   }
 }

@@ -1,4 +1,9 @@
-/** Between events and the bytes that are stored. Both directions are checked. */
+/**
+ * Between events and the bytes that are stored. Both directions are checked.
+ *
+ * Every event passes through here, and a spread that is followed by a new key takes V8 thirty times
+ * as long as `Object.assign`.
+ */
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import { digestOf } from "./digest.ts";
@@ -19,11 +24,35 @@ export interface StoredEvent extends Sealed {
   readonly hash: string;
 }
 
-const decodeEnvelope = Schema.decodeUnknownSync(Envelope);
+type Fields = Readonly<Record<string, Schema.Decoder<unknown>>>;
+
+/** As the struct's own decoder, which spends most of its time on optional fields that are absent. */
+function decoderOf<T>(struct: Schema.Decoder<T> & { readonly fields: Fields }) {
+  const decodeWhole = Schema.decodeUnknownSync(struct);
+  const fields = Object.entries(struct.fields).map(([name, field]) => ({
+    name,
+    isOptional: field.ast.context?.isOptional,
+    decodeField: Schema.decodeUnknownSync(field),
+  }));
+  return (json: string): T => {
+    const given = JSON.parse(json) as Readonly<Record<string, unknown>>;
+    const decoded: Record<string, unknown> = {};
+    try {
+      for (const { name, isOptional, decodeField } of fields)
+        if (given[name] !== undefined || !isOptional) decoded[name] = decodeField(given[name]);
+      return decoded as T;
+    } catch {
+      // Its error names the field.
+      return decodeWhole(given);
+    }
+  };
+}
+
+const decodeEnvelope = decoderOf(Envelope);
 const bodyDecoders = new Map(
   Object.entries(BODIES).map(([type, schema]) => [
     type as EventType,
-    schema && Schema.decodeUnknownSync(schema),
+    schema && decoderOf<object>(schema),
   ]),
 );
 
@@ -33,19 +62,20 @@ export const chain = (previousHash: string, envelope: string): string =>
 /** The salt keeps a short body from being guessed from its digest once it is erased. */
 export function seal(envelope: Envelope, body: object | null, salt: string): Sealed {
   if (!body) return { envelope: canonicalJson(envelope), body: null };
-  const bytes = canonicalJson({ ...body, salt });
-  return { envelope: canonicalJson({ ...envelope, digest: digestOf(bytes) }), body: bytes };
+  const bytes = canonicalJson(Object.assign({}, body, { salt }));
+  const digest = digestOf(bytes);
+  return { envelope: canonicalJson(Object.assign({}, envelope, { digest })), body: bytes };
 }
 
 /** Throws what is wrong with the event, for the caller to say where it was found. */
 export function unseal(sealed: Sealed, seq: number, alreadyVerified = false): Event {
-  const envelope = decodeEnvelope(JSON.parse(sealed.envelope));
-  if (sealed.body === null) return { ...envelope, seq, body: null };
+  const envelope = decodeEnvelope(sealed.envelope);
+  if (sealed.body === null) return Object.assign(envelope, { seq, body: null });
   if (!alreadyVerified && digestOf(sealed.body) !== envelope.digest) {
     throw new Error("its body does not match its digest");
   }
   const decodeBody = isKnown(envelope) && bodyDecoders.get(envelope.type as EventType);
-  return { ...envelope, seq, body: decodeBody ? decodeBody(JSON.parse(sealed.body)) : {} };
+  return Object.assign(envelope, { seq, body: decodeBody ? decodeBody(sealed.body) : {} });
 }
 
 export function decode(stored: StoredEvent): Event {

@@ -72,7 +72,13 @@ it("unloads a scope that has not been used for a while, and loads it again", asy
   const { annals, ana } = await open(":memory:", { clock });
   await ana.remember("Sails");
   await annals.idle();
-  clock.advance(600_000);
+  for (const use of [() => ana.remember("Rows"), () => ana.recall("rows"), () => undefined]) {
+    clock.advance(300_000);
+    await use();
+    await annals.idle();
+    expect(clock.timers.size).toBe(2);
+  }
+  clock.advance(300_000);
   await annals.idle();
   // What is left is the engine's own.
   await eventually(() => expect(clock.timers.size).toBe(1));

@@ -10,7 +10,7 @@ import { AnnalsError, memoryStore } from "../../src/index.ts";
 import { openSqliteStore } from "../../src/adapters/stores/sqlite/index.ts";
 import { toyEmbedder } from "./embedder.ts";
 import { ANA, bytesIn, chat, codeOf, connect, listed, open, range, recalled } from "./support.ts";
-import { refusal, scratchFolder } from "./support.ts";
+import { manualClock, refusal, scratchFolder } from "./support.ts";
 
 describe("commands that arrive together", () => {
   it("share a commit, in the order that they came", async () => {
@@ -98,6 +98,43 @@ describe("commands that arrive together", () => {
     append.mockRestore();
     await ana.remember("Sails");
     expect(await listed(ana)).toEqual(["Sails"]);
+  });
+});
+
+describe("writes in a row", () => {
+  const say = (scope, content) =>
+    scope.observe({ conversation: "c1", messages: [{ role: "user", content }] });
+  const QUESTION = "Which ferry goes to Stavanger?";
+
+  it("read their conversation once, and still know a resent turn", async () => {
+    const store = memoryStore();
+    const { ana } = await open(store, { clock: manualClock() });
+    await say(ana, "Hello");
+    const read = vi.spyOn(store.log, "read");
+    for (const n of range(20)) await say(ana, `Turn ${n}`);
+    expect([(await say(ana, QUESTION)).added, (await say(ana, QUESTION)).added]).toEqual([1, 0]);
+    expect(read.mock.calls.length).toBeLessThanOrEqual(1);
+  });
+
+  it("see what another writer corrects or forgets between them", async () => {
+    const store = memoryStore();
+    const [{ ana }, other] = [await open(store, { clock: manualClock() }), await open(store)];
+    const { id } = await ana.remember("Lives in Oslo");
+    await other.ana.correct(id, "Lives in Bergen");
+    expect(await codeOf(ana.correct(id, "Lives in Bodø"))).toBe("already_retired");
+    await ana.remember("Keeps a quokka", { id: "pet" });
+    await other.ana.forget("pet");
+    expect(await codeOf(ana.remember("Keeps a quokka", { id: "pet" }))).toBe("forgotten");
+  });
+
+  it("build on nothing of a commit that failed", async () => {
+    const store = memoryStore();
+    const { ana } = await open(store, { clock: manualClock() });
+    await ana.remember("Rows");
+    vi.spyOn(store.log, "append").mockRejectedValueOnce(new AnnalsError("store_full", ""));
+    expect(await codeOf(ana.remember("Sails", { id: "boat" }))).toBe("store_full");
+    await ana.remember("Sails", { id: "boat" });
+    expect(await listed(ana)).toEqual(["Rows", "Sails"]);
   });
 });
 

@@ -39,15 +39,19 @@ export const remember =
 
     const sources = cited.map((source) => resolveSource(ledger, source));
     const draft = draftMemory(statement, rankOf(statement, circumstances), circumstances);
-    const from = unique(sources.map(({ key }) => key));
-    const body = { ...draft.body, sources: sources.map(({ source }) => source) };
     return {
-      events: [sources.length > 0 ? { ...draft, from, body } : draft],
+      events: [sources.length > 0 ? citing(sources, draft) : draft],
       reply: viewOf(draft, circumstances),
     };
   };
 
 export type MemoryDraft = Extract<Draft, { type: "memory.saved" }>;
+
+const citing = (sources: readonly Resolved[], draft: MemoryDraft): MemoryDraft => ({
+  ...draft,
+  from: unique(sources.map(({ key }) => key)),
+  body: { ...draft.body, sources: sources.map(({ source }) => source) },
+});
 
 export function draftMemory(
   { id: hostId, kind = DEFAULT_KIND, ...statement }: Statement,
@@ -66,7 +70,7 @@ export function draftMemory(
     id: newId(),
     origin: "host",
     key: hostId === undefined ? undefined : hostMemoryKey(hostId),
-    body: { ...statement, kind, rank, turn: head.seq + 1, hostId },
+    body: Object.assign(statement, { kind, rank, turn: head.seq + 1, hostId }),
   };
 }
 
@@ -101,7 +105,12 @@ export const idTaken = (id: string): AnnalsError =>
     `The id ${quoted(id)} belongs to another memory. Correct that one, or choose another id.`,
   );
 
-function resolveSource(ledger: Ledger, source: Source): { key: string; source: Source } {
+interface Resolved {
+  readonly key: string;
+  readonly source: Source;
+}
+
+function resolveSource(ledger: Ledger, source: Source): Resolved {
   const { key, message, wasErased } = findMessage(ledger, source.conversation, source.messageId);
   const name = `message ${quoted(source.messageId)} of conversation ${quoted(source.conversation)}`;
   if (message ? isSilenced(ledger, key) : wasErased) {

@@ -100,7 +100,7 @@ class Transcript {
       const isFurther = carriesOn && places.length > 0;
       const id = message.id ?? (isFurther ? undefined : timedId) ?? madeUpId(previous, fingerprint);
       previous = messageKey(this.#conversation, id);
-      return hasId(message) ? message : { ...message, id, fingerprint };
+      return hasId(message) ? message : Object.assign({}, message, { id, fingerprint });
     });
   }
 

@@ -6,14 +6,11 @@ import { ROW_TABLES } from "./schema.ts";
 import { findStream, markDue, STREAM } from "./streams.ts";
 
 const OF_PROJECTION = `stream = ${STREAM} AND projection = ?`;
+const CHECKPOINT = `SELECT checkpoint FROM annals_checkpoints WHERE ${OF_PROJECTION}`;
 
 export function sqliteBlobs(database: Database): BlobStore {
   const checkpointOf = (stream: string, projection: string) =>
-    database.column<string>(
-      `SELECT checkpoint FROM annals_checkpoints WHERE ${OF_PROJECTION}`,
-      stream,
-      projection,
-    )[0];
+    database.column<string>(CHECKPOINT, stream, projection)[0];
 
   return {
     checkpoint: (stream, projection) => database.attempt(() => checkpointOf(stream, projection)),

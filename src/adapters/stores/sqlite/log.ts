@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { StoredEvent } from "../../../domain/codec.ts";
-import type { Append, EventLog, ReadRange } from "../../../domain/ports/store.ts";
+import type { Append, EventLog } from "../../../domain/ports/store.ts";
 import type { Database } from "./database.ts";
 import { explain } from "./faults.ts";
+import { lookUp, read } from "./reading.ts";
 import { removeTraces } from "./records/traces.ts";
 import { supportedVersion } from "./schema.ts";
 import { graft, remove, stagedFor } from "./staging.ts";
-import { eraseBodies, findStream, markDue, STREAM } from "./streams.ts";
-
-const EVENT = "e.seq, e.hash, e.envelope, b.body";
-const BODY = "LEFT JOIN annals_bodies b ON b.id = e.body_id";
+import {
+  eraseBodies,
+  findStream,
+  type FoundStream,
+  jsonOfHead,
+  markDue,
+  STREAM,
+} from "./streams.ts";
 
 const IS_LISTED = "name < '~'";
 
@@ -28,25 +32,13 @@ export function sqliteLog(database: Database): EventLog {
         supportedVersion(database);
         const streams = appends.map(({ stream }) => findStream(database, stream));
         if (appends.some(({ after }, i) => (streams[i]?.head.seq ?? 0) !== after)) return false;
-        for (const [i, append] of appends.entries()) write(database, streams[i]?.id, append);
+        for (const [i, append] of appends.entries()) write(database, streams[i], append);
         return true;
       }),
 
     read: (stream, range) => database.attempt(() => read(database, stream, range)),
 
-    lookUp: (stream, { seqs = [], tags = [] }) =>
-      database.attempt(() =>
-        database.all<StoredEvent>(
-          `SELECT ${EVENT} FROM annals_events e ${BODY} WHERE e.stream = ${STREAM} AND e.seq IN (
-             SELECT value FROM json_each(?) UNION ALL
-             SELECT t.seq FROM json_each(?) wanted
-               CROSS JOIN annals_tags t ON t.stream = ${STREAM} AND t.tag = wanted.value)`,
-          stream,
-          JSON.stringify(seqs),
-          JSON.stringify(tags),
-          stream,
-        ),
-      ),
+    lookUp: (stream, wanted) => database.attempt(() => lookUp(database, stream, wanted)),
 
     erasedAfter: (stream, seq) =>
       database.attempt(() =>
@@ -159,15 +151,15 @@ export function sqliteLog(database: Database): EventLog {
   };
 }
 
-function write(database: Database, known: number | undefined, append: Append): void {
+function write(database: Database, known: FoundStream | undefined, append: Append): void {
   const { stream, head, events, erase } = append;
-  const headJson = JSON.stringify(head);
+  const headJson = jsonOfHead(head);
   const id =
-    known ??
+    known?.id ??
     database.run("INSERT INTO annals_streams (name, head) VALUES (?, ?)", stream, headJson).id;
-  if (known !== undefined) {
+  if (known) {
     database.run("UPDATE annals_streams SET head = ? WHERE id = ?", headJson, id);
-    markDue(database, stream);
+    if (!known.isDue) markDue(database, stream);
   }
   for (const { seq, hash, envelope, body, tags } of events) {
     const bodyId =
@@ -183,43 +175,4 @@ function write(database: Database, known: number | undefined, append: Append): v
     for (const tag of tags) database.run("INSERT INTO annals_tags VALUES (?, ?, ?)", id, tag, seq);
   }
   eraseBodies(database, id, erase, head.seq);
-}
-
-function read(database: Database, stream: string, range: ReadRange): StoredEvent[] {
-  const {
-    after = 0,
-    through = Number.MAX_SAFE_INTEGER,
-    tag,
-    limit,
-    maxLength,
-    newestFirst,
-  } = range;
-  const [source, order] =
-    tag === undefined
-      ? [`annals_events e ${BODY} WHERE e.stream = ${STREAM}`, "e.seq"]
-      : [
-          `annals_tags t CROSS JOIN annals_events e ON e.stream = t.stream AND e.seq = t.seq ${BODY}
-           WHERE t.stream = ${STREAM} AND t.tag = ?`,
-          "t.seq",
-        ];
-  const select = <Row>(columns: string, count: number) =>
-    database.all<Row>(
-      `SELECT ${columns} FROM ${source} AND ${order} > ? AND ${order} <= ?
-       ORDER BY ${order} ${newestFirst ? "DESC" : "ASC"} LIMIT ?`,
-      stream,
-      ...(tag === undefined ? [] : [tag]),
-      after,
-      through,
-      count,
-    );
-  if (maxLength === undefined) return select(EVENT, limit);
-
-  // SQLite knows a value's size without reading it, so large bodies are never fetched in vain.
-  let [count, length] = [0, 0];
-  for (const { size } of select<{ size: number | null }>("octet_length(b.body) AS size", limit)) {
-    if (length >= maxLength) break;
-    length += size ?? 0;
-    count++;
-  }
-  return select(EVENT, count);
 }

@@ -21,18 +21,34 @@ const isHead = Schema.is(
 );
 const parseJson = Option.liftThrowable((text: string): unknown => JSON.parse(text));
 
-export function findStream(
-  database: Database,
-  name: string,
-): { id: number; head: Head } | undefined {
-  const [row] = database.all<{ id: number; head: string }>(
-    "SELECT id, head FROM annals_streams WHERE name = ?",
+/** One call reads the same head many times, and most often it is the one that was just written. */
+let latest: { readonly json: string; readonly head: Head } | undefined;
+
+export function jsonOfHead(head: Head): string {
+  latest = { json: JSON.stringify(head), head };
+  return latest.json;
+}
+
+function headFrom(json: string): Head {
+  if (json === latest?.json) return latest.head;
+  const head = Option.getOrUndefined(parseJson(json));
+  if (!isHead(head)) throw new Error("malformed stream head");
+  latest = { json, head };
+  return head;
+}
+
+export interface FoundStream {
+  readonly id: number;
+  readonly head: Head;
+  readonly isDue: boolean;
+}
+
+export function findStream(database: Database, name: string): FoundStream | undefined {
+  const [row] = database.all<{ id: number; head: string; due: number }>(
+    "SELECT id, head, settled_by = '' AS due FROM annals_streams WHERE name = ?",
     name,
   );
-  if (!row) return undefined;
-  const head = Option.getOrUndefined(parseJson(row.head));
-  if (!isHead(head)) throw new Error("malformed stream head");
-  return { id: row.id, head };
+  return row && { id: row.id, head: headFrom(row.head), isDue: row.due === 1 };
 }
 
 export const markDue = (database: Database, stream: string): unknown =>
