@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { type Generate, openWorkspace, type WorkspaceOptions } from "../../src/agentpm.ts";
-import { inProject, scratchFolder } from "../cli/support.ts";
+import { inProject, scratchFolder } from "../files.ts";
 import { install, sha, writeFile } from "./packages.ts";
 
 export const SCOPES = { user: "ana", plot: "north" };

@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { delimiter, extname, join, relative } from "node:path";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { chromium } from "playwright-core";
+import { inProject } from "../../scripts/project.js";
 
-export const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export { inProject };
 
 const TYPES = { ".js": "text/javascript", ".html": "text/html", ".css": "text/css" };
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { scratchFolder } from "../embedders/helpers.ts";
 import { writeModel } from "../embedders/toy-model.ts";
+import { scratchFolder } from "../files.ts";
 import { unavailable } from "../rerankers/support.ts";
 import { toyCrossEncoder, WHOLE_PAIR, WORTH } from "../rerankers/toy-cross-encoder.ts";
 import { launch, openTab, servePage } from "./harness.ts";

@@ -2,8 +2,9 @@ import { readdir, readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { writePrivate } from "../../src/hosts/cli/files/write-private.ts";
+import { scratchFolder } from "../files.ts";
 import { MANIFEST, sample, sampleBytes } from "../importers/claude-samples.ts";
-import { commandLine, EXAMPLE_EXPORT, scratchFolder } from "./support.ts";
+import { commandLine, EXAMPLE_EXPORT } from "./support.ts";
 
 describe("import", () => {
   it("counts what it adds, then what is known or forgotten", async () => {

@@ -7,7 +7,8 @@ import { build } from "esbuild";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { NOTEBOOK } from "../agentpm/packages.ts";
 import { routing, stubProcess, workspaceWith } from "../agentpm/workspaces.ts";
-import { commandLine, inProject } from "./support.ts";
+import { inProject } from "../files.ts";
+import { commandLine } from "./support.ts";
 
 const MAIN = inProject("src/hosts/cli/main.ts");
 

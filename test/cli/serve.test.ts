@@ -8,9 +8,10 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { openApiText } from "../../src/hosts/http/openapi/document.ts";
 import { listen } from "../../src/hosts/http/index.ts";
 import { toyModel, writeModel } from "../embedders/toy-model.ts";
+import { inProject, scratchFolder } from "../files.ts";
 import { HEARING, MEMORIES } from "../http/stateless-support.ts";
 import { ANA, outcomeOf, poster } from "../http/support.ts";
-import { Capture, commandLine, inProject, scratchFolder } from "./support.ts";
+import { Capture, commandLine } from "./support.ts";
 
 const [TOKEN, OTHER] = ["0123456789abcdef-first", "0123456789abcdef-second"];
 

@@ -1,20 +1,13 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable, Writable } from "node:stream";
-import { fileURLToPath } from "node:url";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { run } from "../../src/hosts/cli/run.ts";
 import { openAnnals, type Scope } from "../../src/index.ts";
+import { inProject, scratchFolder } from "../files.ts";
 
-export const inProject = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export { inProject, scratchFolder };
+
 export const EXAMPLE_EXPORT = inProject("examples/claude-export");
-
-export async function scratchFolder() {
-  const folder = await mkdtemp(join(tmpdir(), "annals-cli-"));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 export class Capture extends Writable {
   text = "";

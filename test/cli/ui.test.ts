@@ -7,8 +7,9 @@ import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { scratchFolder } from "../files.ts";
 import { startUi } from "../http/ui-process.ts";
-import { Capture, commandLine, scratchFolder } from "./support.ts";
+import { Capture, commandLine } from "./support.ts";
 
 /** Not `fetch`, which will not send a Host of the caller's choosing. */
 async function ask(url: URL, path: string, headers = {}, body?: object) {

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { commandLine, inProject } from "./support.ts";
+import { inProject } from "../files.ts";
+import { commandLine } from "./support.ts";
 
 describe("help", () => {
   it("has examples for every command, and the manual names each one", async () => {

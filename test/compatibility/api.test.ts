@@ -2,7 +2,6 @@
 import { spawnSync } from "node:child_process";
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { fileURLToPath } from "node:url";
 import { expect, it } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import * as agentpm from "../../src/agentpm.ts";
@@ -16,9 +15,8 @@ import * as remote from "../../src/remote.ts";
 import * as servers from "../../src/servers.ts";
 import * as testing from "../../src/testing/index.ts";
 import { scratchFolder } from "../engine/support.ts";
+import { inProject } from "../files.ts";
 import { surfaceOf } from "./surface.ts";
-
-const inProject = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
 it("exports the same names at run time", () => {
   const namesIn = (module) => Object.keys(module).toSorted().join(" ");

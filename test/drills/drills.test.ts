@@ -6,8 +6,9 @@ import { openAnnals } from "../../src/index.ts";
 import { Scope } from "../../src/scope.ts";
 import { copyStore, fileOf, withDatabase } from "../../src/testing/drills/files.ts";
 import { DRILLS, runDrills } from "../../src/testing/drills/index.ts";
-import { commandLine, inProject, scratchFolder } from "../cli/support.ts";
+import { commandLine } from "../cli/support.ts";
 import { toyEmbedder } from "../engine/embedder.ts";
+import { inProject, scratchFolder } from "../files.ts";
 
 afterEach(() => {
   vi.restoreAllMocks();

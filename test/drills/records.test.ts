@@ -2,7 +2,7 @@ import { afterEach, expect, it, vi } from "vitest";
 import { Lifecycle } from "../../src/actors/lifecycle/index.ts";
 import { Annals } from "../../src/annals.ts";
 import { runDrills } from "../../src/testing/drills/index.ts";
-import { scratchFolder } from "../cli/support.ts";
+import { scratchFolder } from "../files.ts";
 import { blueprintOf, consolidate, count, hostOf, space } from "../lifecycle/support.ts";
 
 afterEach(() => void vi.restoreAllMocks());

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { cachedModelFiles } from "../../src/adapters/embedders/files/model-cache.ts";
 import type { DownloadProgress } from "../../src/domain/ports/embedder.ts";
-import { scratchFolder, testEmbedder, unavailable } from "./helpers.ts";
+import { scratchFolder } from "../files.ts";
+import { testEmbedder, unavailable } from "./helpers.ts";
 import { type Fault, localHub, MODEL, stall, WEIGHTS } from "./local-hub.ts";
 import { axisOf, toyModel, writeModel } from "./toy-model.ts";
 

@@ -1,6 +1,4 @@
 import { execFile } from "node:child_process";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
@@ -13,12 +11,6 @@ export const projectRoot = fileURLToPath(new URL("../..", import.meta.url));
 export const embedderUrl = new URL("../../src/adapters/embedders/on-device.ts", import.meta.url);
 
 export const deno = join(projectRoot, "node_modules/deno/bin.cjs");
-
-export async function scratchFolder(): Promise<string> {
-  const folder = await mkdtemp(join(tmpdir(), "annals-"));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /** An embedder that closes with the test, and whose `embed` has default options. */
 export function testEmbedder(options: OnDeviceOptions) {

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
 import { ModelProcess } from "../../src/adapters/embedders/link/model-process.ts";
-import { deno, embedderUrl, runProgram, scratchFolder } from "./helpers.ts";
+import { scratchFolder } from "../files.ts";
+import { deno, embedderUrl, runProgram } from "./helpers.ts";
 import { WEIGHTS } from "./local-hub.ts";
 import { toyModel, writeModel } from "./toy-model.ts";
 

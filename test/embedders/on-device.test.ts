@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { DEFAULT_MODEL } from "../../src/adapters/embedders/on-device.ts";
 import { batchesByLength } from "../../src/adapters/embedders/tasks/batches.ts";
-import { scratchFolder, testEmbedder, unavailable } from "./helpers.ts";
+import { scratchFolder } from "../files.ts";
+import { testEmbedder, unavailable } from "./helpers.ts";
 import { WEIGHTS } from "./local-hub.ts";
 import { axisOf, toyModel, writeModel } from "./toy-model.ts";
 

@@ -1,11 +1,14 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, onTestFinished, vi } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { Database } from "../../src/adapters/stores/sqlite/database.ts";
 import { STORE_FILE } from "../../src/adapters/stores/sqlite/index.ts";
-import { AnnalsError, openAnnals } from "../../src/index.ts";
+import { openAnnals } from "../../src/index.ts";
+import { refusal } from "../api/support.ts";
 import { withoutLearning } from "../without-learning.ts";
+
+export { recalled, refusal } from "../api/support.ts";
 
 export const ANA = { user: "ana" };
 
@@ -46,23 +49,11 @@ export const bytesIn = (folder) =>
     .map((name) => readFileSync(join(folder, name), "latin1").toLowerCase())
     .join("\n");
 
-export async function refusal(promise) {
-  const error = await promise.then(
-    () => "no error",
-    (cause) => cause,
-  );
-  expect(error).toBeInstanceOf(AnnalsError);
-  return error;
-}
-
 export const codeOf = async (promise) => (await refusal(promise)).code;
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
-
-export const recalled = async (scope, query, options = {}) =>
-  (await scope.recall(query, options)).hits.map(({ text }) => text);
 
 export const listed = async (scope) =>
   (await scope.list({ limit: 1000 })).items.map(({ text }) => text).toReversed();

@@ -2,8 +2,9 @@ import { execFile } from "node:child_process";
 import { readdir } from "node:fs/promises";
 import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
-import { commandLine, EXAMPLE_EXPORT, inProject, scratchFolder } from "../cli/support.ts";
+import { commandLine, EXAMPLE_EXPORT } from "../cli/support.ts";
 import { localHub } from "../embedders/local-hub.ts";
+import { inProject, scratchFolder } from "../files.ts";
 
 async function runDemo(env: Record<string, string> = {}) {
   const temporary = await scratchFolder();

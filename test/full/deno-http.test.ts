@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { deno, runProgram, scratchFolder } from "../embedders/helpers.ts";
+import { deno, runProgram } from "../embedders/helpers.ts";
+import { scratchFolder } from "../files.ts";
 
 const source = (path: string) => new URL(`../../src/${path}`, import.meta.url).href;
 

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { deno, runProgram, scratchFolder } from "../embedders/helpers.ts";
+import { deno, runProgram } from "../embedders/helpers.ts";
 import { MODEL, localHub } from "../embedders/local-hub.ts";
 import { EXPECTED_RECALL, recallByMeaning } from "../embedders/recall-by-meaning.ts";
+import { scratchFolder } from "../files.ts";
 
 const source = (path: string) => new URL(`../../src/${path}`, import.meta.url).href;
 const runOnDeno = (script: string) => runProgram(process.execPath, [deno, "eval", script]);

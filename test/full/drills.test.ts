@@ -2,8 +2,9 @@ import { cp, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { DRILLS, runDrills } from "../../src/testing/drills/index.ts";
-import { commandLine, EXAMPLE_EXPORT, inProject, scratchFolder } from "../cli/support.ts";
+import { commandLine, EXAMPLE_EXPORT } from "../cli/support.ts";
 import { deno, runProgram } from "../embedders/helpers.ts";
+import { inProject, scratchFolder } from "../files.ts";
 
 const failures = ({ seed, results }) =>
   results.flatMap(({ name, checks }) =>

@@ -3,7 +3,8 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { modelSource } from "../../src/adapters/embedders/files/model-source.ts";
 import { DEFAULT_MODEL } from "../../src/adapters/embedders/on-device.ts";
 import type { DownloadProgress } from "../../src/domain/ports/embedder.ts";
-import { embedderUrl, runProgram, scratchFolder, testEmbedder } from "../embedders/helpers.ts";
+import { embedderUrl, runProgram, testEmbedder } from "../embedders/helpers.ts";
+import { scratchFolder } from "../files.ts";
 
 const similarity = (a: Float32Array, b: Float32Array) =>
   a.reduce((sum, value, i) => sum + value * b[i]!, 0);

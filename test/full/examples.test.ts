@@ -4,8 +4,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { commandLine, inProject } from "../cli/support.ts";
-import { deno, runProgram, scratchFolder } from "../embedders/helpers.ts";
+import { commandLine } from "../cli/support.ts";
+import { deno, runProgram } from "../embedders/helpers.ts";
+import { inProject, scratchFolder } from "../files.ts";
 
 async function chat(store: string, lines: string[], ...flags: string[]) {
   const args = ["--import", "tsx", "examples/chat.ts", "--store", store, "--words-only", ...flags];

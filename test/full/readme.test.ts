@@ -4,7 +4,8 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { projectRoot, runProgram, scratchFolder } from "../embedders/helpers.ts";
+import { projectRoot, runProgram } from "../embedders/helpers.ts";
+import { scratchFolder } from "../files.ts";
 import { zip } from "../importers/support.ts";
 import { BLOCKS, COMMANDS } from "./readme-blocks.ts";
 

@@ -2,9 +2,9 @@ import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import type { DownloadProgress } from "../../src/index.ts";
 import { platform } from "../../src/node-platform.ts";
 import { openReranker } from "../../src/reranking.ts";
-import { scratchFolder } from "../embedders/helpers.ts";
 import { localHub, WEIGHTS } from "../embedders/local-hub.ts";
 import { writeModel } from "../embedders/toy-model.ts";
+import { scratchFolder } from "../files.ts";
 import { convertedMsMarco } from "../rerankers/convert/ms-marco.ts";
 import { testReranker } from "../rerankers/support.ts";
 

@@ -4,9 +4,9 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { listen } from "../../src/hosts/http/index.ts";
 import { openAnnals, type OpenOptions } from "../../src/index.ts";
 import { remoteEmbedder, remoteJudge, remoteSummariser } from "../../src/remote.ts";
-import { inProject, scratchFolder } from "../cli/support.ts";
 import { testEmbedder } from "../embedders/helpers.ts";
 import { toyModel, writeModel } from "../embedders/toy-model.ts";
+import { inProject, scratchFolder } from "../files.ts";
 import { HEARING, helping, MEMORIES, merging, wordy } from "./stateless-support.ts";
 import { ANA, outcomeOf } from "./support.ts";
 

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { inProject } from "../cli/support.ts";
+import { inProject } from "../files.ts";
 
 /** `annals ui` from source, in a process of its own. Resolves once it is listening. */
 export async function startUi(store: string, ...argv: string[]) {

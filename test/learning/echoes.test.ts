@@ -1,11 +1,10 @@
-import { expect, it, onTestFinished } from "vitest";
-import { memoryStore, openAnnals } from "../../src/index.ts";
+import { expect, it } from "vitest";
+import { memoryStore } from "../../src/index.ts";
 import { assistant, copyInto, currentTexts, recalled, user } from "../api/support.ts";
+import { open as openLearning } from "./support.ts";
 
 async function open(options = {}) {
-  const annals = await openAnnals({ store: ":memory:", embedder: false, ...options });
-  onTestFinished(() => annals.close());
-  const ana = annals.scope({ user: "ana" });
+  const { annals, ana } = await openLearning(options);
   const say = (...messages) => ana.observe({ conversation: "c", messages });
   return { annals, ana, say };
 }

@@ -4,8 +4,9 @@ import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { commandLine, inProject } from "../cli/support.ts";
+import { commandLine } from "../cli/support.ts";
 import { localHub, MODEL, stall, WEIGHTS } from "../embedders/local-hub.ts";
+import { inProject } from "../files.ts";
 import { textsIn, toolsOf } from "./support.ts";
 
 const MCP = ["--import", "tsx", inProject("src/hosts/cli/main.ts"), "mcp"];

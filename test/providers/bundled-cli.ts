@@ -2,7 +2,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { inProject } from "./support.ts";
+import { inProject } from "../files.ts";
 
 export const bundleCli = (folder: string) => bundleProgram("src/hosts/cli/main.ts", folder);
 

@@ -7,8 +7,9 @@ import { modelSource } from "../../src/adapters/embedders/files/model-source.ts"
 import { run } from "../../src/hosts/cli/run.ts";
 import { ALMANAC, HANDBOOK, install, NOTEBOOK } from "../agentpm/packages.ts";
 import { axisOf, toyModel, writeModel } from "../embedders/toy-model.ts";
+import { scratchFolder } from "../files.ts";
 import { bundleCli } from "./bundled-cli.ts";
-import { converse, NOW, scratchFolder } from "./support.ts";
+import { converse, NOW } from "./support.ts";
 
 const provider = (service: string, ...flags: string[]) =>
   converse(service, ({ input, output, log }) =>

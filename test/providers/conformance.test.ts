@@ -8,8 +8,9 @@ import { ownMemory } from "../../src/hosts/provider/own-memory.ts";
 import { memoryStore } from "../../src/index.ts";
 import { memoryConformance, strictMemory } from "../../src/testing/index.ts";
 import { toyModel, writeModel } from "../embedders/toy-model.ts";
+import { inProject } from "../files.ts";
 import { bundleCli } from "./bundled-cli.ts";
-import { inProject, launchOf } from "./support.ts";
+import { launchOf } from "./support.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "annals-providers-"));
 const model = join(folder, "model");

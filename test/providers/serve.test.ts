@@ -7,7 +7,8 @@ import {
   serveEmbeddings,
   serveMemory,
 } from "../../src/hosts/provider/index.ts";
-import { converse, COUNT, DESCRIPTOR, ID, inProject, NOW } from "./support.ts";
+import { inProject } from "../files.ts";
+import { converse, COUNT, DESCRIPTOR, ID, NOW } from "./support.ts";
 
 const packages = [{ package: ID.package, version: "1.0.0", ready: true }];
 

@@ -1,7 +1,8 @@
 import { realpathSync } from "node:fs";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { processMemory } from "../../src/agentpm/providers.ts";
-import { closing, COUNT, isRunning, launchOf, scratchFolder, unruly } from "./support.ts";
+import { scratchFolder } from "../files.ts";
+import { closing, COUNT, isRunning, launchOf, unruly } from "./support.ts";
 
 const FAILED = "memory_runtime_failed";
 const MALFORMED = "malformed_memory_runtime_response";

@@ -1,20 +1,10 @@
 // Apart from test/cli/support.ts, which loads the whole engine.
 import { readFileSync, writeFileSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
-import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
-
-export const inProject = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-
-export async function scratchFolder() {
-  const folder = await mkdtemp(join(tmpdir(), "annals-providers-"));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  return folder;
-}
+import { inProject, scratchFolder } from "../files.ts";
 
 export const launchOf = (command: string, args: string[], more = {}) => ({
   registryId: "mine",

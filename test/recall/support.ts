@@ -1,17 +1,4 @@
-import { onTestFinished } from "vitest";
-import { openAnnals } from "../../src/index.ts";
-import { withoutLearning } from "../without-learning.ts";
-
-export async function open(options = {}) {
-  const annals = await openAnnals({
-    store: ":memory:",
-    embedder: false,
-    ...withoutLearning,
-    ...options,
-  });
-  onTestFinished(() => annals.close());
-  return { annals, ana: annals.scope({ user: "ana" }) };
-}
+export { open, recalled as found } from "../api/support.ts";
 
 export const say = (scope, conversation, ...turns) =>
   scope.observe({
@@ -22,9 +9,6 @@ export const say = (scope, conversation, ...turns) =>
       ...(typeof turn === "string" ? { content: turn } : turn),
     })),
   });
-
-export const found = async (scope, query, options?) =>
-  (await scope.recall(query, options)).hits.map(({ text }) => text);
 
 /** One dimension for each topic, so that texts are near exactly when they share one. */
 export const topicEmbedder = (...topics: RegExp[]) => ({

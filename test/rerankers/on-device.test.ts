@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { deno, embedderUrl, runProgram, scratchFolder } from "../embedders/helpers.ts";
+import { deno, embedderUrl, runProgram } from "../embedders/helpers.ts";
 import { toyModel, writeModel } from "../embedders/toy-model.ts";
+import { scratchFolder } from "../files.ts";
 import { testReranker, unavailable } from "./support.ts";
 import { toyCrossEncoder, WHOLE_PAIR, WORTH } from "./toy-cross-encoder.ts";
 
