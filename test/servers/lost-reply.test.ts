@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { listed, open } from "../engine/support.ts";
+import { eventually, listed, open } from "../engine/support.ts";
 import { proxyTo } from "./support/proxy.ts";
 import { newPostgres, newRedis } from "./support/stores.ts";
 
@@ -19,4 +19,17 @@ describe.each([
     expect(await ana.forget(id)).toEqual({ memories: 1, messages: 0 });
     expect([network.repliesLost, (await annals.audit()).problems]).toEqual([2, []]);
   });
+});
+
+it.each([
+  ["Postgres", newPostgres, /SCRAM/],
+  ["Redis", newRedis, /AUTH/],
+])("connects to %s again when a handshake is cut short", async (_, newUrl, handshake) => {
+  const network = await proxyTo(await newUrl());
+  const { ana } = await open(network.url);
+  network.loseReplyTo(handshake);
+  network.heal();
+  await ana.remember("Likes tea");
+  await eventually(() => expect(network.repliesLost).toBe(1));
+  expect(await listed(ana)).toEqual(["Likes tea"]);
 });

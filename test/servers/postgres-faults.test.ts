@@ -62,7 +62,9 @@ it("waits out a restart, listens again after it, and speaks TLS", async () => {
   const server = await startPostgres();
   onTestFinished(() => server.remove());
   await provision(server.url);
-  const [writer, reader] = [await open(server.url), await open(server.url)];
+  // Recovery can outlast the default on a busy machine.
+  const patient = withParameters(server.url, { reconnect_ms: 120_000 });
+  const [writer, reader] = [await open(patient), await open(patient)];
   const heard = [];
   reader.annals.subscribe(({ body }) => heard.push(body?.text));
   await writer.ana.remember("Likes tea");

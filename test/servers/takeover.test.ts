@@ -93,6 +93,9 @@ describe.each([
     const store = await serverStore(url);
     const unattended = vi.spyOn(store.leases, "unattended");
     await open(store, { embedder, clock: { now: clock.now }, limits: { leaseMs: 100 } });
+    await eventually(() => {
+      for (const n of range(3)) expect(JSON.stringify(answer.mock.calls)).toContain(`Tea ${n}`);
+    });
     await sweeps(unattended, 10);
     answer.mockClear().mockImplementation(embedder.answerWell);
     // Longer than a loaded scope's projector would wait.
