@@ -11,7 +11,7 @@ export { inProject };
 
 const TYPES = { ".js": "text/javascript", ".html": "text/html", ".css": "text/css" };
 
-export function chromiumPath() {
+function chromiumPath() {
   const found = (process.env.PATH ?? "")
     .split(delimiter)
     .flatMap((folder) =>

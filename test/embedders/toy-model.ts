@@ -2,7 +2,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
-export const WORDS = ["[PAD]", "[UNK]", "cat", "dog", "fish"];
+const WORDS = ["[PAD]", "[UNK]", "cat", "dog", "fish"];
 
 export type ModelContent = Record<string, Buffer>;
 

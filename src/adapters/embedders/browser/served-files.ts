@@ -5,7 +5,7 @@ import { notOnHub } from "../files/model-names.ts";
 import type { ServedModel } from "./contract.ts";
 import { readCached } from "./file-cache.ts";
 
-export interface ServedFile {
+interface ServedFile {
   readonly name: string;
   readonly url: string;
   readonly bytes: ArrayBuffer;
