@@ -13,7 +13,7 @@ export const SCOPE = { user: "me" };
 
 const BUILT = new URL("../../dist/index.js", import.meta.url).href;
 const CONVERSATIONS_IN_FLIGHT = 16;
-const PAUSE_BETWEEN_WRITES_MS = 10;
+const PAUSE_BETWEEN_WRITES_MS = 15;
 
 export const buildAnnals = (): Promise<void> => writeDist(root, { checkTypes: false });
 
