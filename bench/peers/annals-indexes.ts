@@ -4,7 +4,7 @@ import { streamOf } from "../../src/domain/keys.ts";
 import { scoreTerms } from "../../src/projections/lexical/bm25.ts";
 import { LexicalIndex } from "../../src/projections/lexical/index.ts";
 import { LogView } from "../../src/projections/log-view.ts";
-import { Best } from "../../src/projections/recall/best.ts";
+import { Best } from "../../src/projections/best.ts";
 import { queryOfWords } from "../../src/projections/recall/query.ts";
 import { Encoder } from "../../src/projections/vector/encoder.ts";
 import { VectorIndex } from "../../src/projections/vector/index.ts";
@@ -30,12 +30,9 @@ export async function openIndexes(folder: string) {
   return {
     async nearest(vector: Float32Array, k: number): Promise<number[]> {
       asked = vector;
-      const { cosines } = (await vectors.search(""))!;
       const best = new Best(k);
-      for (let seq = 0; seq < cosines.length; seq++) {
-        if (cosines[seq]! >= best.floor) best.offer(seq, cosines[seq]!);
-      }
-      return best.seqs();
+      (await vectors.search(async () => ""))!.propose(best, () => true);
+      return best.ranked();
     },
 
     async matching(terms: readonly string[], k: number): Promise<number[]> {
@@ -43,7 +40,7 @@ export async function openIndexes(folder: string) {
       const { rows } = await scoreTerms(snapshot, weighted);
       const best = new Best(k);
       for (const seq of rows.touched) best.offer(seq, rows.values[seq]!);
-      return best.seqs();
+      return best.ranked();
     },
 
     /** The places of those events' messages in the corpus. */

@@ -7,6 +7,8 @@ import type { Projection } from "./checkpoint.ts";
 import { LexicalIndex } from "./lexical/index.ts";
 import { MemoryWords } from "./lexical/memory-words.ts";
 import { LogView } from "./log-view.ts";
+import type { CheckedReranker } from "./recall/reranker.ts";
+import { type Rerank, rerankingBy } from "./recall/reranking.ts";
 import { recordsOf } from "./records/lazy.ts";
 import { Scrubber, storedProjections } from "./scrubber.ts";
 import { TABLES, Tables } from "./tables.ts";
@@ -32,6 +34,8 @@ export interface Coverage {
   semantic: Progress;
   /** Saved memories alone, counted once every index that is on holds them. */
   memories: Progress;
+  /** Present only when the reranker failed, and so left the hits in the order that they had. */
+  reranker?: Hindrance;
 }
 
 const NO_EMBEDDER: Hindrance = {
@@ -41,6 +45,7 @@ const NO_EMBEDDER: Hindrance = {
 
 interface Means extends VectorMeans {
   readonly encoder: Encoder | undefined;
+  readonly reranker?: CheckedReranker | undefined;
   readonly breathe: () => Promise<void>;
 }
 
@@ -49,6 +54,7 @@ export class ScopeProjections {
   readonly lexical: LexicalIndex;
   readonly memoryWords: MemoryWords;
   readonly vectors: VectorIndex | undefined;
+  readonly rerank: Rerank | undefined;
   readonly archive: Archive;
   readonly scrubber: Scrubber;
   readonly all: readonly Projection[];
@@ -68,6 +74,7 @@ export class ScopeProjections {
     this.lexical = new LexicalIndex(store, stream);
     this.memoryWords = new MemoryWords(store.log, stream, store);
     this.vectors = encoder && new VectorIndex(stream, encoder, means);
+    this.rerank = means.reranker && rerankingBy(means.reranker, means.declare);
     this.archive = new Archive(store, stream, breathe);
     this.scrubber = new Scrubber(store, stream, recent);
     const tables = store.hasTables ? new Tables(store, stream) : undefined;

@@ -69,11 +69,12 @@ describe("the vector scan", () => {
     matrix.add({ seqs, kinds: new Uint8Array(rows), scales, codes }, 0, rows);
 
     const query = vectorOf(4321);
-    const { cosines } = matrix.compare(query, rows + 1);
+    const similarities = matrix.compare(query);
     const errors = vectors.map(
-      (v, n) => cosines[n + 1] - dot(v, query) / Math.sqrt(dot(v, v) * dot(query, query)),
+      (v, n) =>
+        similarities.cosineOf(n + 1) - dot(v, query) / Math.sqrt(dot(v, v) * dot(query, query)),
     );
     expect(Math.max(...errors.map(Math.abs))).toBeLessThan(0.02);
-    expect(cosines[0]).toBeNaN();
+    expect(similarities.cosineOf(0)).toBeNaN();
   });
 });

@@ -33,11 +33,11 @@ describe("recall by words", () => {
 
   it("demands a quoted phrase, in order and whatever its case or punctuation", async () => {
     const { ana } = await open();
-    await ana.remember("The tuning-fork is in the pannier");
-    await ana.remember("A fork for tuning the pannier");
-    expect(await found(ana, '"Tuning fork"')).toEqual(["The tuning-fork is in the pannier"]);
-    expect(await found(ana, "“tuning fork” pannier")).toEqual([
-      "The tuning-fork is in the pannier",
+    await ana.remember("The tuning-fork is in the cello case");
+    await ana.remember("A fork for tuning the cello case");
+    expect(await found(ana, '"Tuning fork"')).toEqual(["The tuning-fork is in the cello case"]);
+    expect(await found(ana, "“tuning fork” cello case")).toEqual([
+      "The tuning-fork is in the cello case",
     ]);
     expect(await found(ana, '"fork tuning"')).toEqual([]);
   });

@@ -5,10 +5,8 @@ import { type Postings, postingsOf } from "./segment.ts";
 
 const K1 = 1.2;
 const B = 0.6;
-/** A window is a turn with this many on either side. */
-const REACH = 2;
-/** Of one posting or one window, in the units of `Pace`. */
-const COST = 0.2;
+/** Of one posting, in the units of `Pace`. */
+const COST = 0.05;
 
 export interface WeightedTerm {
   readonly term: string;
@@ -16,9 +14,11 @@ export interface WeightedTerm {
 }
 
 /** Sums for a few of many slots, which remember the slots that they touched. */
-export class Scores {
+class Scores {
   readonly values: Float32Array;
   readonly touched: number[] = [];
+  /** The highest sum. */
+  top = 0;
 
   constructor(slots: number) {
     this.values = new Float32Array(slots);
@@ -27,11 +27,12 @@ export class Scores {
   add(slot: number, amount: number): void {
     if (this.values[slot] === 0) this.touched.push(slot);
     this.values[slot]! += amount;
+    if (this.values[slot]! > this.top) this.top = this.values[slot]!;
   }
 
-  /** The highest sum, to divide the others by. */
-  top(): number {
-    return this.touched.reduce((top, slot) => Math.max(top, this.values[slot]!), 0) || 1;
+  /** From 0 to 1. */
+  shareOf(slot: number): number {
+    return (this.values[slot] ?? 0) / (this.top || 1);
   }
 
   clear(): void {
@@ -40,11 +41,17 @@ export class Scores {
   }
 }
 
-/** BM25 of one query at three scales: each row, the turns around it, and its conversation. */
+/** Where one term of a query stands, and what it adds to the score of a row that holds it. */
+export interface Match {
+  readonly postings: readonly Postings[];
+  scoreOf(seq: number, count: number): number;
+}
+
+/** BM25 of one query at two scales: each row, and each conversation. */
 export interface LexicalScores {
   readonly rows: Scores;
-  readonly windows: Scores;
   readonly conversations: Scores;
+  readonly matches: readonly Match[];
 }
 
 export const postingsIn = ({ segments }: LexicalSnapshot, term: string): Postings[] =>
@@ -61,62 +68,42 @@ export async function scoreTerms(
   terms: readonly WeightedTerm[],
   pace?: Pace,
 ): Promise<LexicalScores> {
-  const { catalog } = snapshot;
-  const { lengths, previous, next, conversationLengths } = catalog;
-  const [slots, conversationSlots] = [lengths.length, conversationLengths.length];
-  const [rows, windows, inWindow] = [new Scores(slots), new Scores(slots), new Scores(slots)];
-  const conversations = new Scores(conversationSlots);
-  const inConversation = new Scores(conversationSlots);
-  const meanLength = Math.max(1, catalog.totalLength / catalog.rows);
-  const meanConversation = Math.max(1, catalog.totalLength / Math.max(1, conversationSlots - 1));
+  const { lengths, conversations: conversationOf, conversationLengths } = snapshot.catalog;
+  const count = conversationLengths.length - 1;
+  const meanLength = Math.max(1, snapshot.catalog.totalLength / Math.max(1, count));
+  const rows = new Scores(lengths.length);
+  const [conversations, mentions] = [new Scores(count + 1), new Scores(count + 1)];
+  const matches: Match[] = [];
 
   for (const { term, weight } of terms) {
     const postings = postingsIn(snapshot, term);
-    const holding = postings.reduce((sum, { seqs }) => sum + seqs.length, 0);
-    const rowWeight = weight * idf(catalog.rows, holding);
+    if (postings.length === 0) continue;
+    const match = matchOf(snapshot.catalog, postings, weight);
+    matches.push(match);
     for (const { seqs, counts } of postings) {
       for (let i = 0; i < seqs.length; i++) {
-        const [seq, count] = [seqs[i]!, counts[i]!];
-        rows.add(seq, rowWeight * saturate(count, lengths[seq]! / meanLength));
-        inWindow.add(seq, count);
-        for (let n = 0, turn = previous[seq]!; n < REACH && turn; n++, turn = previous[turn]!) {
-          inWindow.add(turn, count);
-        }
-        for (let n = 0, turn = next[seq]!; n < REACH && turn; n++, turn = next[turn]!) {
-          inWindow.add(turn, count);
-        }
-        if (catalog.conversations[seq]) inConversation.add(catalog.conversations[seq], count);
+        const seq = seqs[i]!;
+        rows.add(seq, match.scoreOf(seq, counts[i]!));
+        if (conversationOf[seq]) mentions.add(conversationOf[seq], counts[i]!);
       }
       if (pace?.isDueAfter(COST * seqs.length)) await pace.breathe();
     }
 
-    const windowWeight = weight * idf(catalog.rows, inWindow.touched.length);
-    for (const seq of inWindow.touched) {
-      const length = meanWindowLength(catalog, seq) / meanLength;
-      windows.add(seq, windowWeight * saturate(inWindow.values[seq]!, length));
+    const worth = weight * idf(count, mentions.touched.length);
+    for (const slot of mentions.touched) {
+      const length = conversationLengths[slot]! / meanLength;
+      conversations.add(slot, worth * saturate(mentions.values[slot]!, length));
     }
-    const conversationWeight = weight * idf(conversationSlots - 1, inConversation.touched.length);
-    for (const slot of inConversation.touched) {
-      const length = conversationLengths[slot]! / meanConversation;
-      conversations.add(slot, conversationWeight * saturate(inConversation.values[slot]!, length));
-    }
-    if (pace?.isDueAfter(COST * inWindow.touched.length)) await pace.breathe();
-    inWindow.clear();
-    inConversation.clear();
+    mentions.clear();
   }
-  return { rows, windows, conversations };
+  return { rows, conversations, matches };
 }
 
-/** Per turn, so that a memory or a short conversation is not favoured for having few of them. */
-function meanWindowLength({ lengths, previous, next }: Catalog, seq: number): number {
-  let [length, turns] = [lengths[seq]!, 1];
-  for (let n = 0, turn = previous[seq]!; n < REACH && turn; n++, turn = previous[turn]!, turns++) {
-    length += lengths[turn]!;
-  }
-  for (let n = 0, turn = next[seq]!; n < REACH && turn; n++, turn = next[turn]!, turns++) {
-    length += lengths[turn]!;
-  }
-  return length / turns;
+function matchOf(catalog: Catalog, postings: readonly Postings[], weight: number): Match {
+  const { lengths, rows, totalLength } = catalog;
+  const holding = postings.reduce((sum, { seqs }) => sum + seqs.length, 0);
+  const [worth, meanLength] = [weight * idf(rows, holding), Math.max(1, totalLength / rows)];
+  return { postings, scoreOf: (seq, count) => worth * saturate(count, lengths[seq]! / meanLength) };
 }
 
 /** For each `seq`, whether its row holds every one of the terms. */
@@ -128,7 +115,9 @@ export function holdingAll(
   if (distinct.length === 0) return () => true;
   const held = new Uint16Array(snapshot.catalog.lengths.length);
   for (const term of distinct) {
-    for (const { seqs } of postingsIn(snapshot, term)) for (const seq of seqs) held[seq]!++;
+    for (const { seqs } of postingsIn(snapshot, term)) {
+      for (let i = 0; i < seqs.length; i++) held[seqs[i]!]!++;
+    }
   }
   return (seq) => held[seq] === distinct.length;
 }

@@ -1,5 +1,11 @@
+import { withRoom } from "../columns.ts";
 import { ROW } from "../segments/segment.ts";
 import type { LexicalSegment } from "./segment.ts";
+
+/** A window holds this many turns before a row, the row, and `REACH` turns after it. */
+export const BEFORE = 4;
+export const REACH = 2;
+export const WINDOW = BEFORE + 1 + REACH;
 
 /**
  * What ranking needs to know of every row, in arrays indexed by `seq`. It depends on which events
@@ -20,6 +26,8 @@ export class Catalog {
   totalLength = 0;
   /** The highest `seq` that it holds. */
   last = 0;
+  #origins = new Uint32Array(0);
+  readonly #sources = new Map<number, number>();
   readonly #latestTurns = new Map<number, number>();
 
   /** Takes the segment's rows that are newer than all it holds. */
@@ -34,6 +42,7 @@ export class Catalog {
       this.lengths[seq] = segment.lengths[row]!;
       this.cues[seq] = segment.cues[row]!;
       this.times[seq] = segment.times[row]!;
+      this.#origins[seq] = segment.origins[row]!;
       this.rows++;
       this.totalLength += segment.lengths[row]!;
       this.last = seq;
@@ -43,23 +52,38 @@ export class Catalog {
 
   /** Makes room for every `seq` up to this one. */
   reserve(seq: number): void {
-    if (seq < this.kinds.length) return;
-    const capacity = Math.ceil(seq * 1.25) + 64;
-    const grown = <T extends { set(from: T): void }>(
-      old: T,
-      Type: new (length: number) => T,
-    ): T => {
-      const array = new Type(capacity);
-      array.set(old);
-      return array;
-    };
-    this.kinds = grown(this.kinds, Uint8Array);
-    this.lengths = grown(this.lengths, Uint32Array);
-    this.cues = grown(this.cues, Uint8Array);
-    this.times = grown(this.times, Float64Array);
-    this.previous = grown(this.previous, Uint32Array);
-    this.next = grown(this.next, Uint32Array);
-    this.conversations = grown(this.conversations, Uint32Array);
+    this.kinds = withRoom(this.kinds, seq + 1);
+    this.lengths = withRoom(this.lengths, seq + 1);
+    this.cues = withRoom(this.cues, seq + 1);
+    this.times = withRoom(this.times, seq + 1);
+    this.previous = withRoom(this.previous, seq + 1);
+    this.next = withRoom(this.next, seq + 1);
+    this.conversations = withRoom(this.conversations, seq + 1);
+    this.#origins = withRoom(this.#origins, seq + 1);
+  }
+
+  /** The window of each row, end to end, with 0 where its conversation has no turn. */
+  windowsOf(seqs: readonly number[]): Uint32Array {
+    const windows = new Uint32Array(seqs.length * WINDOW);
+    for (const [row, seq] of seqs.entries()) {
+      const own = row * WINDOW + BEFORE;
+      windows[own] = seq;
+      for (let at = own; at > own - BEFORE; at--) windows[at - 1] = this.previous[windows[at]!]!;
+      for (let at = own; at < own + REACH; at++) windows[at + 1] = this.next[windows[at]!]!;
+    }
+    return windows;
+  }
+
+  /** The message that a memory came from, or 0. It is looked for when first asked, which few are. */
+  sourceOf(memory: number): number {
+    const origin = this.#origins[memory];
+    if (!origin) return 0;
+    let source = this.#sources.get(memory) ?? memory;
+    while (source > 0 && this.kinds[source] === ROW.memory) {
+      source = Math.max(0, this.#origins.lastIndexOf(origin, source - 1));
+    }
+    this.#sources.set(memory, source);
+    return source;
   }
 
   #addTurn(seq: number, conversationHash: number): void {

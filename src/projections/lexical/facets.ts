@@ -21,7 +21,14 @@ export const facetsOf = ({ kind, author, metadata = {} }: Labels): string[] => [
 
 export const speakerTerm = (term: string): string => `@${term}`;
 
+/** The same for most spellings of a name: its first letter, and its consonants without repeats. */
+export const soundTerm = (term: string): string =>
+  `@~${term
+    .replace(/[cq]/g, "k")
+    .replace(/(?<=.)[aehiouy]/g, "")
+    .replace(/(.)\1+/g, "$1")}`;
+
 export const speakerTermsOf = (author = ""): string[] =>
   termsOf(author)
     .filter((term) => !isStopTerm(term))
-    .map(speakerTerm);
+    .flatMap((term) => [speakerTerm(term), soundTerm(term)]);

@@ -18,6 +18,8 @@ export interface LexicalSegment extends Segment {
   readonly times: Float64Array;
   /** A hash of a message's conversation. */
   readonly conversations: Uint32Array;
+  /** A hash of a message's key, or of that of the first message that a memory came from, or 0. */
+  readonly origins: Uint32Array;
   /** All terms in sorted order, joined. Term `i` runs from `termStarts[i]` to `termStarts[i + 1]`. */
   readonly terms: string;
   readonly termStarts: Uint32Array;
@@ -102,11 +104,13 @@ function describe(event: Event) {
       labels: body,
       time,
       conversation: 0,
+      origin: event.from?.[0],
     };
   }
   if (!isLive(event, "message.observed")) return undefined;
   const { body } = event;
-  return { event, text, labels: body, time: body.at, conversation: crc32.str(body.conversation) };
+  const conversation = crc32.str(body.conversation);
+  return { event, text, labels: body, time: body.at, conversation, origin: event.key };
 }
 
 export function buildLexicalSegment(events: readonly Event[]): LexicalSegment {
@@ -141,6 +145,7 @@ export function buildLexicalSegment(events: readonly Event[]): LexicalSegment {
     cues: Uint8Array.from(rows, ({ text }) => cuesOf(text)),
     times: Float64Array.from(rows, ({ time }) => startOf(time)),
     conversations: Uint32Array.from(rows, ({ conversation }) => conversation),
+    origins: Uint32Array.from(rows, ({ origin = "" }) => crc32.str(origin)),
     ...writer.finish(),
   };
 }
@@ -176,12 +181,13 @@ function merge(segments: readonly LexicalSegment[], without: ReadonlySet<number>
     cues: join(Uint8Array, (s) => s.cues),
     times: join(Float64Array, (s) => s.times),
     conversations: join(Uint32Array, (s) => s.conversations),
+    origins: join(Uint32Array, (s) => s.origins),
     ...writer.finish(),
   };
 }
 
 export const lexicalFormat: SegmentFormat<LexicalSegment> = {
-  version: 1,
+  version: 2,
   merge,
   encode: (s) =>
     pack([
@@ -191,6 +197,7 @@ export const lexicalFormat: SegmentFormat<LexicalSegment> = {
       s.cues,
       s.times,
       s.conversations,
+      s.origins,
       new TextEncoder().encode(s.terms),
       s.termStarts,
       s.postingStarts,
@@ -206,6 +213,7 @@ export const lexicalFormat: SegmentFormat<LexicalSegment> = {
       cues: next(Uint8Array),
       times: next(Float64Array),
       conversations: next(Uint32Array),
+      origins: next(Uint32Array),
       terms: new TextDecoder().decode(next(Uint8Array)),
       termStarts: next(Uint32Array),
       postingStarts: next(Uint32Array),

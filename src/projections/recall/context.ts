@@ -6,6 +6,7 @@ import type { ScopeReader } from "../browse/reader.ts";
 import { disputeLine, layOut, memoryLine, passageLine, profileLine } from "./context-text.ts";
 import type { Entry } from "./context-text.ts";
 import type { Hit, MemoryHit } from "./gate.ts";
+import { subjectsOf } from "./hits.ts";
 import type { TokenCounter } from "./tokens.ts";
 
 /** About the least that a line takes, which bounds how many hits could fit. */
@@ -112,17 +113,11 @@ export function composeContext(
   return {
     text: chosen.length > 0 ? layOut(inOrder()) : "",
     hits: inOrder().flatMap(({ hits }) => hits),
-    sent: subjectsOf(inOrder()),
+    sent: sentIn(inOrder()),
   };
 }
 
-function subjectsOf(shown: readonly Candidate[]): Subjects {
-  const hits = shown.flatMap((entry) => entry.hits);
-  return {
-    memories: [
-      ...hits.flatMap((hit) => (hit.type === "memory" ? [hit.memory.id] : [])),
-      ...shown.flatMap(({ cites = [] }) => cites),
-    ],
-    messages: hits.filter((hit) => hit.type === "passage"),
-  };
+function sentIn(shown: readonly Candidate[]): Subjects {
+  const { memories, messages } = subjectsOf(shown.flatMap((entry) => entry.hits));
+  return { memories: [...memories, ...shown.flatMap(({ cites = [] }) => cites)], messages };
 }

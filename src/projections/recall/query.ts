@@ -17,10 +17,17 @@ export interface Query {
   /** The past that it asks about, most likely reading first. */
   readonly periods: readonly Period[];
   readonly asksWhen: boolean;
+  /** The answer is likely to be a proper noun. */
+  readonly asksForName: boolean;
+  readonly asksForList: boolean;
 }
 
 const QUOTED = /["“„«「]([^"“”„«»「」]+)["”“»」]/g;
 const ASKS_WHEN = /\b(?:when|how long|what (?:date|day|month|year)|which (?:day|month|year))\b/i;
+const ASKS_FOR_NAME = /\b(?:where|who|which|names?|called|cit(?:y|ies)|countr(?:y|ies)|places?)\b/i;
+/** "Which books did…", "What are…", "How many…", and "…has she visited". */
+const ASKS_FOR_LIST =
+  /^(?:what|which)(?: \w+){0,3}? \w+[^s\W]s (?:has|have|did|does|do|are|were)\b|^(?:what|which|who) (?:are|were)\b|^how many\b|\b(?:has|have) \w+ \w+(?:ed|en|ne)\b/i;
 
 /** Words between single spaces, so that finding a phrase is finding a substring. */
 export const spelledOut = (text: string): string => ` ${wordsOf(text).join(" ")} `;
@@ -40,6 +47,8 @@ export function parseQuery(given: string, now: number): Query {
     isOnlyPhrases: quotes.length > 0 && wordsOf(text.replace(QUOTED, " ")).length === 0,
     periods: periodsIn(text, now),
     asksWhen: ASKS_WHEN.test(text),
+    asksForName: ASKS_FOR_NAME.test(text),
+    asksForList: ASKS_FOR_LIST.test(text),
   };
 }
 
@@ -53,6 +62,8 @@ export function queryOfWords(text: string): Query {
     isOnlyPhrases: false,
     periods: [],
     asksWhen: false,
+    asksForName: false,
+    asksForList: false,
   };
 }
 

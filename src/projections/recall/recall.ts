@@ -1,8 +1,7 @@
-import { AnnalsError, messageOf } from "../../domain/errors.ts";
+import { AnnalsError, type ErrorCode, messageOf } from "../../domain/errors.ts";
 import type { Filter } from "../../domain/filter.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
 import { endOf, periodOf } from "../../domain/time.ts";
-import { chunksOf } from "../../domain/values.ts";
 import { withoutSecrets } from "../../domain/wording/secrets.ts";
 import { holdingAll } from "../lexical/bm25.ts";
 import { facetsOf } from "../lexical/facets.ts";
@@ -11,15 +10,15 @@ import { LogView } from "../log-view.ts";
 import type { Pace } from "../pace.ts";
 import type { Coverage, Hindrance, ScopeProjections } from "../scope-projections.ts";
 import { ROW } from "../segments/segment.ts";
-import type { Similarities } from "../vector/matrix.ts";
-import { type Conditions, Gate, type Hit } from "./gate.ts";
-import { parseQuery, type Query, spelledOut } from "./query.ts";
-import { Ranking } from "./ranking.ts";
-import { snippetOf } from "./snippet.ts";
+import type { Similarities } from "../vector/similarities.ts";
+import { evidenceOf } from "./evidence.ts";
+import type { Conditions, Hit } from "./gate.ts";
+import { Finder } from "./hits.ts";
+import { parseQuery, type Query } from "./query.ts";
+import { RERANKED } from "./reranking.ts";
+import { inFirstPerson, speakersIn } from "./speakers.ts";
 import { namedTimeIn } from "./times.ts";
 
-/** How many rows each kind of evidence proposes at first. More are asked for if the gate says no. */
-const DEPTH = 96;
 const STILL_LOADING: Hindrance = {
   cause: "loading",
   reason: "Search by meaning is still loading, so only words were matched.",
@@ -60,82 +59,69 @@ export async function recall(
   const { similarities, whyNone } = await meaningOf(query, projections, search);
   const newest = search.isHurried ? await projections.lexical.newestBatch(query.terms) : undefined;
   const snapshot = newest ?? (await projections.lexical.snapshot());
-  const ranking = await Ranking.of(query, snapshot, similarities, search.pace);
+  let evidence = await evidenceOf(query, snapshot, similarities, search.pace);
   // Opened last, so that a correction which landed while the query was embedded is honoured.
   const view = await LogView.open(log, stream, { knownAt });
-  const conditions: Conditions = {
-    now,
-    asOf: search.asOf === undefined ? undefined : periodOf(search.asOf),
-    namedTime: namedTimeIn(query.text, query.periods),
-    filter: search.filter,
-    excludeConversation: search.excludeConversation,
-    dropsOutdated: search.isTurn ?? false,
-  };
-
-  const find = async (phrased: Query): Promise<Hit[]> => {
-    const hits: Hit[] = [];
-    const isAllowed = allowedRows(snapshot, phrased, search);
-    const seen = new Set<number>();
-    for (let depth = Math.max(DEPTH, 2 * search.limit); ; depth *= 8) {
-      const { ranked, isExhaustive } = ranking.candidates(
-        depth,
-        (s) => isAllowed(s) && !seen.has(s),
-      );
-      for (const batch of chunksOf(ranked, Math.min(search.limit + 2, 256))) {
-        const scores = new Map(batch.map(({ seq, score }) => [seq, score]));
-        const events = await view.at([...scores.keys()]);
-        const admitted = await view.ask((ledger) => {
-          const gate = new Gate(ledger, conditions);
-          return events.map((event) => ({
-            seq: event.seq,
-            hit: gate.admit(event, scores.get(event.seq)!),
-          }));
-        });
-        for (const { seq, hit } of admitted) {
-          if (!hit || !holdsPhrases(hit.text, phrased)) continue;
-          const nearest =
-            (similarities?.cosines[seq] ?? 0) > 0 ? similarities?.passages[seq] : undefined;
-          hits.push(
-            hit.type === "memory" ? hit : { ...hit, text: snippetOf(hit.text, phrased, nearest) },
-          );
-          if (hits.length === search.limit) return hits;
-        }
-        for (const { seq } of batch) seen.add(seq);
-      }
-      if (isExhaustive) return hits;
-    }
-  };
+  const conditions = conditionsOf(query, search, now);
+  const { rerank } = projections;
+  const wanted = rerank ? Math.max(search.limit, RERANKED) : search.limit;
+  const find = () =>
+    new Finder(view, conditions, evidence).find(
+      allowedRows(snapshot, evidence.query, search),
+      wanted,
+    );
 
   // Quotes in a sentence may be a title or a saying, so where they match nothing, words still count.
   const mayIgnorePhrases = query.phrases.length > 0 && !query.isOnlyPhrases;
-  let hits = mayIgnorePhrases && search.isTurn ? [] : await find(query);
-  if (mayIgnorePhrases && hits.length === 0)
-    hits = await find({ ...query, phrases: [], phraseTerms: [] });
+  let found = mayIgnorePhrases && search.isTurn ? [] : await find();
+  if (mayIgnorePhrases && found.length === 0) {
+    evidence = { ...evidence, query: { ...query, phrases: [], phraseTerms: [] } };
+    found = await find();
+  }
   const coverage = await projections.coverage(view.head, snapshot.indexed, whyNone);
   if (search.isHurried) projections.warmUp();
   // The older batches are loading now, and another search waits for them.
-  if (newest && hits.length === 0) return recall(log, stream, projections, search);
-  return { hits: hits.toSorted((a, b) => b.score - a.score), coverage };
+  if (newest && found.length === 0) return recall(log, stream, projections, search);
+  if (!rerank || found.length < 2) return { hits: found.map(({ hit }) => hit), coverage };
+
+  const reranked = await rerank(query.text, found).catch((error: unknown) => {
+    coverage.reranker = failureOf(error, "reranker_unavailable");
+    return found;
+  });
+  // That took long enough for a correction to land, so the log is asked again.
+  const finder = new Finder(await LogView.open(log, stream, { knownAt }), conditions, evidence);
+  return { hits: (await finder.admit(reranked, search.limit)).map(({ hit }) => hit), coverage };
 }
 
+const conditionsOf = (query: Query, search: Search, now: number): Conditions => ({
+  now,
+  asOf: search.asOf === undefined ? undefined : periodOf(search.asOf),
+  namedTime: namedTimeIn(query.text, query.periods),
+  filter: search.filter,
+  excludeConversation: search.excludeConversation,
+  dropsOutdated: search.isTurn ?? false,
+});
+
 async function meaningOf(
-  { text }: Query,
+  query: Query,
   projections: ScopeProjections,
   { isHurried }: Search,
 ): Promise<{ similarities?: Similarities | undefined; whyNone?: Hindrance }> {
+  const { lexical, vectors } = projections;
+  if (!vectors) return {};
   if (isHurried && (await projections.isMeaningCold())) return { whyNone: STILL_LOADING };
+  const text = async () => inFirstPerson(query, speakersIn(query, await lexical.snapshot()));
   try {
-    return { similarities: await projections.vectors?.search(text) };
+    return { similarities: await vectors.search(text) };
   } catch (error) {
-    if (!(error instanceof AnnalsError) || error.code !== "embedder_unavailable") throw error;
-    return { whyNone: { cause: "failed", reason: messageOf(error) } };
+    return { whyNone: failureOf(error, "embedder_unavailable") };
   }
 }
 
-function holdsPhrases(text: string, { phrases }: Query): boolean {
-  if (phrases.length === 0) return true;
-  const words = spelledOut(text);
-  return phrases.every((phrase) => words.includes(phrase));
+/** A search can do without a model, and says so. Any other error ends it. */
+function failureOf(error: unknown, code: ErrorCode): Hindrance {
+  if (!(error instanceof AnnalsError) || error.code !== code) throw error;
+  return { cause: "failed", reason: messageOf(error) };
 }
 
 /** Rules out, without reading the log, the rows that the gate would be sure to refuse. */

@@ -4,6 +4,7 @@ import { chunksOf } from "../../domain/values.ts";
 import type { LogView } from "../log-view.ts";
 import type { ScopeProjections } from "../scope-projections.ts";
 import { ROW } from "../segments/segment.ts";
+import { evidenceOf } from "./evidence.ts";
 import { queryOfWords } from "./query.ts";
 import { Ranking } from "./ranking.ts";
 
@@ -32,11 +33,11 @@ export async function similarMemories(
   const similarities = like === undefined ? undefined : await vectors?.searchLike(like);
   const snapshot = await memoryWords.snapshot(view.head);
   const { kinds } = snapshot.catalog;
-  const ranking = await Ranking.of(queryOfWords(text), snapshot, similarities);
+  const isEarlier = (seq: number) => kinds[seq] === ROW.memory && seq < (like ?? Infinity);
+  const evidence = await evidenceOf(queryOfWords(text), snapshot, similarities);
+  const ranking = new Ranking(evidence, isEarlier);
 
   const seen = new Set<number>();
-  const isUnseen = (seq: number) =>
-    kinds[seq] === ROW.memory && seq < (like ?? Infinity) && !seen.has(seq);
   const found = new Set<SavedMemory>();
   const consider = async (seqs: readonly number[]) => {
     for (const batch of chunksOf(seqs, MAX_SIMILAR)) {
@@ -55,17 +56,17 @@ export async function similarMemories(
   };
 
   for (const depth of DEPTHS) {
-    const { ranked, isExhaustive } = ranking.candidates(depth, isUnseen);
+    const { ranked, isExhaustive } = ranking.next(depth);
     await consider(ranked.map(({ seq }) => seq));
     if (found.size >= MAX_SIMILAR || isExhaustive) break;
   }
   // "I moved to Bergen" shares no word with "I live in Oslo", so without meaning, recency serves.
   if (like !== undefined && !similarities && found.size < MAX_SIMILAR) {
-    await consider(latestBefore(like, isUnseen));
+    await consider(latestBefore(like, (seq) => isEarlier(seq) && !seen.has(seq)));
   }
 
   return [...found].slice(0, MAX_SIMILAR).map((memory) => {
-    const cosine = similarities?.cosines[memory.seq] ?? NaN;
+    const cosine = similarities?.cosineOf(memory.seq) ?? NaN;
     return { memory, similarity: Number.isNaN(cosine) ? undefined : Math.min(cosine, 1) };
   });
 }

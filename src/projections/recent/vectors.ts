@@ -3,8 +3,8 @@ import type { Nearness } from "../../domain/ports/recent.ts";
 import type { Store } from "../../domain/ports/store.ts";
 import { gapsIn, joined, type Stretch } from "../checkpoint.ts";
 import { SegmentSet } from "../segments/segment-set.ts";
-import { quantiseQuery } from "../vector/matrix.ts";
-import { paddedWidth, vectorFormat, type VectorSegment, widthOf } from "../vector/segment.ts";
+import { paddedWidth, quantiseQuery, vectorFormat, widthOf } from "../vector/segment.ts";
+import type { VectorSegment } from "../vector/segment.ts";
 
 const overlap = (a: Stretch, b: Stretch): Stretch[] => {
   const [after, through] = [Math.max(a.after, b.after), Math.min(a.through, b.through)];

@@ -1,6 +1,7 @@
 import { recallableText } from "../../domain/conversation.ts";
 import { type Event, isLive } from "../../domain/events.ts";
 import { isSpoken, talliedAs, type Tally } from "../../domain/head.ts";
+import type { Column } from "../columns.ts";
 
 /** What a row stands for. Coverage counts messages and memories, and not their `extra` rows. */
 export const ROW = { none: 0, message: 1, memory: 2, extra: 3 } as const;
@@ -42,8 +43,6 @@ export const sumTallies = (tallies: readonly Tally[]): Tally => ({
   messages: tallies.reduce((sum, { messages }) => sum + messages, 0),
   memories: tallies.reduce((sum, { memories }) => sum + memories, 0),
 });
-
-type Column = Uint8Array | Int8Array | Uint32Array | Float32Array | Float64Array;
 
 /** Returns a function that joins one column of the segments, keeping the rows not in `without`. */
 export function columnJoiner<S extends Segment>(

@@ -1,5 +1,6 @@
 /** From text to index terms. A change here changes the lexical format's version. */
 import { stem } from "porter2";
+import { PLAIN_FORMS } from "./irregular.ts";
 
 /** Scripts in which spaces do not mark off words, or in Korean's case their endings. */
 export const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -61,7 +62,10 @@ function termOf(word: string): string {
   if (term === undefined) {
     if (stems.size >= MAX_CACHED_STEMS) stems.clear();
     // Stop words keep a mark, because some content words share their stem: "his" and "hi".
-    stems.set(word, (term = STOP_WORDS.has(word) ? `.${word}` : stem(word)));
+    stems.set(
+      word,
+      (term = STOP_WORDS.has(word) ? `.${word}` : stem(PLAIN_FORMS.get(word) ?? word)),
+    );
   }
   return term;
 }

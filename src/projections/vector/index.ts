@@ -16,9 +16,10 @@ import { LogView } from "../log-view.ts";
 import { type SegmentBuilder, SegmentSet } from "../segments/segment-set.ts";
 import { sumTallies } from "../segments/segment.ts";
 import type { Encoder } from "./encoder.ts";
-import { noSimilarities, type Similarities, VectorMatrix } from "./matrix.ts";
+import { VectorMatrix } from "./matrix.ts";
 import { vectorFormat, type VectorSegment, widthOf, withVectorsApart } from "./segment.ts";
 import { ScopeEncoder } from "./scope-encoder.ts";
+import { ListedSimilarities, overlaid, type Similarities } from "./similarities.ts";
 import { StoredVectors } from "./stored.ts";
 
 /** Embedding is slow, so steps are small: little is lost when one is interrupted. */
@@ -103,10 +104,11 @@ export class VectorIndex implements Projection {
     return false;
   }
 
-  /** Resolves to nothing, without waking the embedder, while there are no vectors to compare. */
-  async search(query: string): Promise<Similarities | undefined> {
+  /** Resolves to nothing, without asking for the query or waking the embedder, while there are no vectors to compare. */
+  async search(queryText: () => Promise<string>): Promise<Similarities | undefined> {
     const { messages, memories } = await this.indexed();
     if (messages + memories === 0) return undefined;
+    const query = await queryText();
     if (this.#stored) return this.#stored.compare(await this.#encoder.query(query));
     const recent = this.#recent?.status().state === "ready" ? this.#recent : undefined;
     const [vector] = await Promise.all([
@@ -117,8 +119,9 @@ export class VectorIndex implements Projection {
     const nearness = await recent?.nearness(this.#stream, this.name, vector);
     return this.#inTurn(async () => {
       if (recent) await this.#load(nearness);
-      const older = this.#matrix?.compare(vector, this.#slots);
-      return nearness ? overlaid(older ?? noSimilarities(this.#slots), nearness) : older;
+      const older = this.#matrix?.compare(vector);
+      const newer = nearness && listed(nearness);
+      return older && newer ? overlaid(older, newer) : (older ?? newer);
     });
   }
 
@@ -131,12 +134,8 @@ export class VectorIndex implements Projection {
     return this.#inTurn(async () => {
       await this.#load();
       const vector = this.#matrix?.vectorOf(seq);
-      return vector && this.#matrix?.compare(vector, this.#slots);
+      return vector && this.#matrix?.compare(vector);
     });
-  }
-
-  get #slots(): number {
-    return (this.#latest?.head.seq ?? 0) + 1;
   }
 
   async #checkpoint(): Promise<Checkpoint> {
@@ -182,10 +181,8 @@ export class VectorIndex implements Projection {
   }
 }
 
-function overlaid(similarities: Similarities, { rows }: Nearness): Similarities {
-  for (const { seq, passage, cosine } of rows) {
-    similarities.cosines[seq] = cosine;
-    similarities.passages[seq] = passage;
-  }
+function listed({ after, through, rows }: Nearness): Similarities {
+  const similarities = new ListedSimilarities(after, through);
+  for (const { seq, passage, cosine } of rows) similarities.add(seq, passage, cosine);
   return similarities;
 }

@@ -1,103 +1,140 @@
-import { scanModuleBytes } from "./scan.generated.ts";
-import { paddedWidth, quantise, type VectorSegment, widthChanged, widthOf } from "./segment.ts";
+import { Best, type IsAllowed } from "../best.ts";
+import { withRoom } from "../columns.ts";
+import { Scanner } from "./scanner.ts";
+import { type QueryCodes, quantiseQuery, type VectorSegment } from "./segment.ts";
+import { widthChanged, widthOf } from "./segment.ts";
+import type { Similarities } from "./similarities.ts";
+import { type Rows, Sketches } from "./sketches.ts";
 
-const WASM_PAGE_BYTES = 65_536;
-/** Rows per call, so that the products are still in cache when they are read. */
-const BLOCK_ROWS = 4096;
-/** Small enough that a dot product of 8,192 dimensions fits in 32 bits. */
-const QUERY_RANGE = 2047;
-/** Growing can set off a garbage collection, so memory doubles, by at most this much at a time. */
-const MAX_SPARE_BYTES = 16 * 2 ** 20;
+/** Fewer rows are as quick to compare exactly, and fewer bits say too little of a vector. */
+const SKETCHED_FROM = { rows: 4096, width: 128 };
 
-type Scan = (row: number, count: number, width: number, out: number) => void;
+/** How many events to compare exactly, in order to find the best few among these rows. */
+const shortlistFor = (best: number, rows: number): number => 2 * best + Math.ceil(Math.sqrt(rows));
 
-let scanModule: WebAssembly.Module | undefined;
-
-/** How near each event comes to a query, by `seq`. */
-export interface Similarities {
-  /** The cosine of its nearest passage, or NaN if it has no vector yet. */
-  readonly cosines: Float32Array;
-  /** Which of its passages that is. */
-  readonly passages: Uint16Array;
-}
-
-export const noSimilarities = (slots: number): Similarities => ({
-  cosines: new Float32Array(slots).fill(NaN),
-  passages: new Uint16Array(slots),
-});
-
-/** A row's cosine is the dot product of its codes with these, times both scales. */
-export function quantiseQuery(query: Float32Array): { codes: Int16Array; scale: number } {
-  const codes = new Int16Array(paddedWidth(query.length));
-  return { codes, scale: quantise(query, QUERY_RANGE, codes) };
-}
-
-/** Vectors in WebAssembly memory, which holds the query, a block of products, then every row. */
+/** Vectors in WebAssembly memory, which holds a query and then every row. */
 export class VectorMatrix {
   readonly #width: number;
-  readonly #memory = new WebAssembly.Memory({ initial: 1 });
-  readonly #scan: Scan;
-  readonly #runs: { seqs: Uint32Array; scales: Float32Array; address: number }[] = [];
-  #end: number;
+  readonly #scanner = new Scanner();
+  #count = 0;
+  /** By row. An event's passages lie next to each other. */
+  #seqs = new Uint32Array(0);
+  #scales = new Float32Array(0);
+  /** By `seq`: one more than the row of its first passage, or 0. */
+  #starts = new Uint32Array(0);
+  #sketches: Sketches | undefined;
+  /** The one that is in memory. Searches may take turns. */
+  #query: QueryCodes | undefined;
 
   constructor(width: number) {
-    scanModule ??= new WebAssembly.Module(scanModuleBytes);
-    const { exports } = new WebAssembly.Instance(scanModule, { host: { memory: this.#memory } });
-    this.#scan = exports["scan"] as Scan;
     this.#width = width;
-    this.#end = 2 * width + 4 * BLOCK_ROWS;
   }
 
   /** Copies in rows `start` to `end` of the segment. */
   add(segment: VectorSegment, start: number, end: number): void {
     if (widthOf(segment) !== this.#width) throw widthChanged();
+    const [first, count] = [this.#count, this.#count + end - start];
+    this.#scanner.reserve(this.#addressOf(count));
     const codes = segment.codes.subarray(start * this.#width, end * this.#width);
-    const missing = this.#end + codes.length - this.#memory.buffer.byteLength;
-    const spare = Math.min(this.#end, MAX_SPARE_BYTES);
-    if (missing > 0) this.#memory.grow(Math.ceil((missing + spare) / WASM_PAGE_BYTES));
-    new Int8Array(this.#memory.buffer).set(codes, this.#end);
-    this.#runs.push({
-      seqs: segment.seqs.slice(start, end),
-      scales: segment.scales.slice(start, end),
-      address: this.#end,
-    });
-    this.#end += codes.length;
+    new Int8Array(this.#scanner.buffer).set(codes, this.#addressOf(first));
+    (this.#seqs = withRoom(this.#seqs, count)).set(segment.seqs.subarray(start, end), first);
+    (this.#scales = withRoom(this.#scales, count)).set(segment.scales.subarray(start, end), first);
+    this.#starts = withRoom(this.#starts, segment.seqs[end - 1]! + 1);
+    for (let row = count - 1; row >= first; row--) this.#starts[this.#seqs[row]!] = row + 1;
+    this.#count = count;
+    this.#sketch();
   }
 
   /** The direction of an event's first passage. */
   vectorOf(seq: number): Float32Array | undefined {
-    const run = this.#runs.findLast(({ seqs }) => seqs[0]! <= seq && seq <= seqs.at(-1)!);
-    const row = run?.seqs.indexOf(seq) ?? -1;
-    if (!run || row < 0) return undefined;
+    const row = this.#firstRowOf(seq);
+    if (row < 0) return undefined;
     return Float32Array.from(
-      new Int8Array(this.#memory.buffer, run.address + row * this.#width, this.#width),
+      new Int8Array(this.#scanner.buffer, this.#addressOf(row), this.#width),
     );
   }
 
-  compare(query: Float32Array, slots: number): Similarities {
-    const width = this.#width;
-    if (paddedWidth(query.length) !== width) throw widthChanged();
-    const { buffer } = this.#memory;
-    const { codes, scale: queryScale } = quantiseQuery(query);
-    new Int16Array(buffer).set(codes);
-    const products = new Int32Array(buffer, 2 * width, BLOCK_ROWS);
-    const { cosines, passages } = noSimilarities(slots);
-
-    for (const { seqs, scales, address } of this.#runs) {
-      let passage = 0;
-      for (let first = 0; first < seqs.length; first += BLOCK_ROWS) {
-        const count = Math.min(BLOCK_ROWS, seqs.length - first);
-        this.#scan(address + first * width, count, width, products.byteOffset);
-        for (let row = first; row < first + count; row++) {
-          const seq = seqs[row]!;
-          const cosine = products[row - first]! * scales[row]! * queryScale;
-          passage = row > 0 && seqs[row - 1] === seq ? passage + 1 : 0;
-          if (passage > 0 && cosine <= cosines[seq]!) continue;
-          cosines[seq] = cosine;
-          passages[seq] = passage;
+  compare(vector: Float32Array): Similarities {
+    const query = quantiseQuery(vector);
+    if (query.codes.length !== this.#width) throw widthChanged();
+    const cosineOf = (seq: number) => this.#nearest(query, seq).cosine;
+    return {
+      cosineOf,
+      passageOf: (seq) => this.#nearest(query, seq).passage,
+      propose: (best, isAllowed) => {
+        for (const seq of this.#shortlist(query, best.size, isAllowed)) {
+          best.offer(seq, cosineOf(seq));
         }
-      }
-    }
-    return { cosines, passages };
+      },
+    };
   }
+
+  #nearest(query: QueryCodes, seq: number): { cosine: number; passage: number | undefined } {
+    const first = this.#firstRowOf(seq);
+    if (first < 0) return { cosine: NaN, passage: undefined };
+    if (this.#query !== query)
+      new Int16Array(this.#scanner.buffer).set((this.#query = query).codes);
+    let cosine = -Infinity;
+    let passage = 0;
+    for (let row = first; this.#seqs[row] === seq; row++) {
+      const product = this.#scanner.loops.dot(this.#addressOf(row), this.#width);
+      const value = Math.fround(product * this.#scales[row]! * query.scale);
+      if (value <= cosine) continue;
+      cosine = value;
+      passage = row - first;
+    }
+    return { cosine, passage };
+  }
+
+  #shortlist(query: QueryCodes, best: number, isAllowed: IsAllowed): readonly number[] {
+    const seqs = this.#seqs.subarray(0, this.#count);
+    if (this.#sketches) {
+      const estimates = this.#sketches.estimates(query.codes);
+      return likeliest(seqs, estimates, shortlistFor(best, seqs.length), isAllowed);
+    }
+    const all: number[] = [];
+    for (let row = 0; row < seqs.length; row++) {
+      if (seqs[row] !== seqs[row + 1] && isAllowed(seqs[row]!)) all.push(seqs[row]!);
+    }
+    return all;
+  }
+
+  #sketch(): void {
+    const [width, count] = [this.#width, this.#count];
+    if (count < SKETCHED_FROM.rows || width < SKETCHED_FROM.width) return;
+    const rows: Rows = {
+      codes: new Int8Array(this.#scanner.buffer, this.#addressOf(0), count * width),
+      scales: this.#scales.subarray(0, count),
+    };
+    // The centre moves as a scope grows, so it is taken again each time that has tripled.
+    if (!this.#sketches || count >= 3 * this.#sketches.basis) {
+      this.#sketches = new Sketches(rows, width);
+    }
+    this.#sketches.extend(rows);
+  }
+
+  #firstRowOf(seq: number): number {
+    return (this.#starts[seq] ?? 0) - 1;
+  }
+
+  #addressOf(row: number): number {
+    return (2 + row) * this.#width;
+  }
+}
+
+/** Each event counts once, so that one long message cannot fill the list. */
+function likeliest(seqs: Uint32Array, estimates: Uint16Array, size: number, isAllowed: IsAllowed) {
+  const best = new Best(size, 0);
+  let floor = 0;
+  // From the end, since ties go to the newer.
+  for (let row = seqs.length - 1; row >= 0; row--) {
+    let estimate = estimates[row]!;
+    if (estimate < floor) continue;
+    const seq = seqs[row]!;
+    while (row > 0 && seqs[row - 1] === seq) estimate = Math.max(estimate, estimates[--row]!);
+    if (!isAllowed(seq)) continue;
+    best.offer(seq, estimate);
+    floor = best.floor | 0;
+  }
+  return best.kept;
 }

@@ -33,6 +33,20 @@ export function quantise(
   return largest / range / Math.sqrt(squares);
 }
 
+/** Small enough that a dot product of 8,192 dimensions fits in 32 bits. */
+const QUERY_RANGE = 2047;
+
+/** A row's cosine is the dot product of its codes with these, times both scales. */
+export interface QueryCodes {
+  readonly codes: Int16Array;
+  readonly scale: number;
+}
+
+export function quantiseQuery(query: Float32Array): QueryCodes {
+  const codes = new Int16Array(paddedWidth(query.length));
+  return { codes, scale: quantise(query, QUERY_RANGE, codes) };
+}
+
 export const widthChanged = (): AnnalsError =>
   new AnnalsError(
     "embedder_unavailable",

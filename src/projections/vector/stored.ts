@@ -1,6 +1,6 @@
 import type { VectorSearch } from "../../domain/ports/vector-search.ts";
-import { noSimilarities, quantiseQuery, type Similarities } from "./matrix.ts";
-import { widthChanged } from "./segment.ts";
+import { quantiseQuery, widthChanged } from "./segment.ts";
+import { ListedSimilarities, type Similarities } from "./similarities.ts";
 
 /** What `VectorMatrix` answers, from a store that holds the vectors. */
 export class StoredVectors {
@@ -23,15 +23,12 @@ export class StoredVectors {
     const { codes, scale } = quantiseQuery(query);
     const products = await this.#search.products(this.#stream, this.#projection, codes);
     if (!products) throw widthChanged();
-    const { seqs, values } = products;
-    const { cosines, passages } = noSimilarities(seqs.reduce((a, b) => Math.max(a, b), 0) + 1);
-    for (let row = 0; row < seqs.length; row++) {
-      const [seq, passage] = [seqs[row]!, products.passages[row]!];
-      const cosine = Math.fround(values[row]! * scale);
-      if (cosine < cosines[seq]! || (cosine === cosines[seq] && passage > passages[seq]!)) continue;
-      cosines[seq] = cosine;
-      passages[seq] = passage;
-    }
-    return { cosines, passages };
+    const { seqs, passages, values } = products;
+    const similarities = new ListedSimilarities(
+      0,
+      seqs.reduce((a, b) => Math.max(a, b), 0),
+    );
+    seqs.forEach((seq, row) => similarities.add(seq, passages[row]!, values[row]! * scale));
+    return similarities;
   }
 }

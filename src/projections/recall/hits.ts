@@ -1,0 +1,84 @@
+import type { Subjects } from "../../domain/egress.ts";
+import { chunksOf } from "../../domain/values.ts";
+import type { IsAllowed } from "../best.ts";
+import type { LogView } from "../log-view.ts";
+import type { Evidence } from "./evidence.ts";
+import { type Conditions, Gate, type Hit } from "./gate.ts";
+import { type Query, spelledOut } from "./query.ts";
+import { Ranking } from "./ranking.ts";
+import { scoreOf } from "./signals.ts";
+import { snippetOf } from "./snippet.ts";
+
+/** How many rows each kind of evidence proposes at first. More are asked for if the gate says no. */
+export const DEPTH = 64;
+const MAX_BATCH = 256;
+
+interface Weighed {
+  readonly seq: number;
+  readonly weight: number;
+}
+
+export interface Found extends Weighed {
+  readonly hit: Hit;
+}
+
+/** Turns ranked rows into hits, by what one view of the log says of them. */
+export class Finder {
+  readonly #view: LogView;
+  readonly #conditions: Conditions;
+  readonly #evidence: Evidence;
+
+  constructor(view: LogView, conditions: Conditions, evidence: Evidence) {
+    this.#view = view;
+    this.#conditions = conditions;
+    this.#evidence = evidence;
+  }
+
+  /** Best first. */
+  async find(isAllowed: IsAllowed, limit: number): Promise<Found[]> {
+    const ranking = new Ranking(this.#evidence, isAllowed);
+    const found: Found[] = [];
+    for (let depth = Math.max(DEPTH, 2 * limit); ; depth *= 8) {
+      const { ranked, isExhaustive } = ranking.next(depth);
+      found.push(...(await this.admit(ranked, limit - found.length)));
+      if (found.length === limit || isExhaustive) break;
+    }
+    return found.toSorted((a, b) => b.weight - a.weight);
+  }
+
+  /** The first `limit` of these rows that pass the gate. */
+  async admit(ranked: readonly Weighed[], limit: number): Promise<Found[]> {
+    const { query, similarities } = this.#evidence;
+    const found: Found[] = [];
+    for (const batch of chunksOf(ranked, Math.min(limit + 2, MAX_BATCH))) {
+      const weights = new Map(batch.map(({ seq, weight }) => [seq, weight]));
+      const events = await this.#view.at([...weights.keys()]);
+      const admitted = await this.#view.ask((ledger) => {
+        const gate = new Gate(ledger, this.#conditions);
+        return events.map((event) => gate.admit(event, scoreOf(weights.get(event.seq)!)));
+      });
+      for (const [place, hit] of admitted.entries()) {
+        if (!hit || !holdsPhrases(hit.text, query)) continue;
+        const { seq } = events[place]!;
+        const isNear = (similarities?.cosineOf(seq) ?? 0) > 0;
+        const nearest = isNear ? similarities?.passageOf(seq) : undefined;
+        const text = hit.type === "memory" ? hit.text : snippetOf(hit.text, query, nearest);
+        if (found.push({ seq, weight: weights.get(seq)!, hit: { ...hit, text } }) === limit) {
+          return found;
+        }
+      }
+    }
+    return found;
+  }
+}
+
+function holdsPhrases(text: string, { phrases }: Query): boolean {
+  if (phrases.length === 0) return true;
+  const words = spelledOut(text);
+  return phrases.every((phrase) => words.includes(phrase));
+}
+
+export const subjectsOf = (hits: readonly Hit[]): Subjects => ({
+  memories: hits.flatMap((hit) => (hit.type === "memory" ? [hit.memory.id] : [])),
+  messages: hits.filter((hit) => hit.type === "passage"),
+});
