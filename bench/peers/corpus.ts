@@ -5,7 +5,10 @@
 import { unique } from "../../src/domain/values.ts";
 import { withoutSecrets } from "../../src/domain/wording/secrets.ts";
 import type { Embedder } from "../../src/index.ts";
+import { queryOfWords } from "../../src/projections/recall/query.ts";
+import { inFirstPerson } from "../../src/projections/recall/speakers.ts";
 import { passagesOf } from "../../src/projections/text/passages.ts";
+import { termsOf } from "../../src/projections/text/words.ts";
 import { type Embedded, lookingUp } from "./look-up.ts";
 import { type Random, randomFrom } from "./random.ts";
 import { readText, type Text } from "./text.ts";
@@ -58,8 +61,18 @@ export async function loadCorpus(size: number, files: readonly string[] = []): P
     messages,
     spare,
     queries,
-    embedder: lookingUp([...messages, ...spare, ...queries]),
+    embedder: lookingUp([...messages, ...spare, ...reworded(queries, text.speakers), ...queries]),
   };
+}
+
+/** Annals embeds a query that names a speaker in other words, and here gets the same vector for it. */
+function reworded(queries: readonly Query[], speakers: readonly string[]): Query[] {
+  const names = speakers.slice(0, 2).flatMap((name) => termsOf(name));
+  return queries.map(({ text, vector }) => {
+    const query = queryOfWords(text);
+    const named = query.terms.filter((term) => names.includes(term));
+    return { text: inFirstPerson(query, new Map(named.map((term) => [term, term]))), vector };
+  });
 }
 
 /** Questions about the text come first, then those in it. Statements make up any shortfall. */
