@@ -1,13 +1,11 @@
 import { once } from "node:events";
-import { mkdir, symlink, copyFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { inProject } from "../scripts/project.js";
-import { writeDist } from "../scripts/write-dist.js";
 import { openAnnals } from "../src/index.ts";
+import { installedIn } from "./installed.ts";
 import { type Benchmark, median, millisecondsOf } from "./measure.ts";
 
 const RUNS = 9;
@@ -15,7 +13,7 @@ const WARM_UPS = 1;
 
 /** From starting `annals mcp` to its answer to `initialize`, which no embedder should delay. */
 export const mcp: Benchmark = async function* (scratch) {
-  const main = await built(join(scratch, "package"));
+  const { main } = await installedIn(scratch);
   const silentHub = createServer(() => {});
   await once(silentHub.listen(0, "127.0.0.1"), "listening");
   const HF_ENDPOINT = `http://127.0.0.1:${(silentHub.address() as AddressInfo).port}`;
@@ -53,15 +51,6 @@ export const mcp: Benchmark = async function* (scratch) {
       };
   }
 };
-
-/** As it is installed, since a TypeScript loader would be most of the time. */
-async function built(folder: string): Promise<string> {
-  await mkdir(folder);
-  await copyFile(inProject("package.json"), join(folder, "package.json"));
-  await symlink(inProject("node_modules"), join(folder, "node_modules"), "junction");
-  await writeDist(folder, { checkTypes: false });
-  return join(folder, "dist/hosts/cli/main.js");
-}
 
 async function withWorkForEmbedder(store: string): Promise<string> {
   const annals = await openAnnals({ store, embedder: false });

@@ -1,11 +1,13 @@
-import { chmod, cp, readdir, rm } from "node:fs/promises";
+import { chmod, cp, readdir, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { bundleForNode } from "./bundle-for-node.js";
+import { nameSchemaImports } from "./name-schema-imports.js";
 import { inProject, readJson, run } from "./project.js";
 import { vendorChrono } from "./vendor-chrono.js";
 
 /**
- * Writes a package's dist/: a JavaScript module and its types for each source file, and the
- * generated assets.
+ * Writes a package's dist/: a JavaScript module and its types for each source file, the
+ * generated assets, and the bundles for Node.
  * @param {string} packageFolder
  */
 export async function writeDist(packageFolder, { checkTypes = true } = {}) {
@@ -13,11 +15,13 @@ export async function writeDist(packageFolder, { checkTypes = true } = {}) {
   await rm(dist, { recursive: true, force: true });
   run(`tsc --project tsconfig.build.json --outDir "${dist}" --noCheck ${!checkTypes}`);
   await vendorChrono(dist);
+  await nameSchemaImports(dist);
 
   for (const file of await readdir(inProject("src"), { recursive: true })) {
     if (/\.generated\.(c?js|d\.ts|licences\.txt)$/.test(file)) {
       await cp(inProject("src", file), join(dist, file));
     }
   }
+  await bundleForNode(await realpath(packageFolder));
   await chmod(join(packageFolder, readJson(inProject("package.json")).bin.annals), 0o755);
 }

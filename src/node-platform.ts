@@ -11,11 +11,9 @@ import {
   onDeviceEmbedder,
   onDeviceReranker,
 } from "./adapters/embedders/on-device.ts";
-import { onDeviceExtractor } from "./adapters/extractors/on-device/index.ts";
-import { onDeviceJudge } from "./adapters/judges/on-device/index.ts";
 import { isFolder, serverKindOf } from "./adapters/servers/address.ts";
+import { inProcessSteps } from "./adapters/steps/in-process.ts";
 import { openSqliteStore } from "./adapters/stores/sqlite/index.ts";
-import { onDeviceSummariser } from "./adapters/summarisers/on-device.ts";
 import { digestWith } from "./domain/digest.ts";
 import { AnnalsError } from "./domain/errors.ts";
 import type { Store } from "./domain/ports/store.ts";
@@ -61,12 +59,7 @@ export const platform: Platform = {
   reranker: (model = DEFAULT_RERANKER, onDownload) =>
     onDeviceReranker(defined({ model, onDownload })),
 
-  steps: () => ({
-    extractor: onDeviceExtractor(),
-    judge: onDeviceJudge(),
-    summariser: onDeviceSummariser(),
-    close: async () => undefined,
-  }),
+  steps: inProcessSteps,
 
   // Loaded on first use: most programs never import anything.
   async *importer(sources, options) {

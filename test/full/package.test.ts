@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, posix } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -103,6 +103,24 @@ describe.each(Object.entries(origins))("installed from %s, the package", (name, 
   it("exports annals/effect", async () => {
     const count = await runScript(`console.log(Object.keys(await import("annals/effect")).length)`);
     expect(Number(count)).toBeGreaterThan(0);
+  });
+
+  it("gives Node bundles that export what the modules do, and share their classes", async () => {
+    const { exports } = JSON.parse(await readFile(join(projectRoot, "package.json"), "utf8"));
+    const entries = Object.entries(exports).filter(([, paths]) => paths.node);
+    const namesIn = (specifiers) =>
+      runScript(
+        `for (const each of ${JSON.stringify(specifiers)}) console.log(Object.keys(await import(each)))`,
+      );
+    expect(await namesIn(entries.map(([path]) => posix.join("annals", path)))).toBe(
+      await namesIn(entries.map(([, paths]) => `./node_modules/annals/${paths.default}`)),
+    );
+    const script = `const entries = await Promise.all(["annals", "annals/effect", "annals/provider"].map((name) => import(name)));
+      console.log(new Set(entries.map(({ AnnalsError }) => AnnalsError)).size, import.meta.resolve("annals"))`;
+    expect(await runScript(script)).toMatch(/^1 .*dist\/node\/index\.js\n$/);
+    expect(await readFile(inProject("node_modules/annals/dist/node/licences.txt"), "utf8")).toMatch(
+      /commander.*effect.*xstate.*zod/s,
+    );
   });
 
   it("has a working bin", async () => {

@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import type { Json, OperationResult, ReadOptions, WriteInput } from "../../../agentpm.ts";
 import type { Blueprint } from "../../../domain/records/blueprint.ts";
 import type { Cli } from "../cli.ts";
+import { readJson } from "../files/read-json.ts";
 import { Failure, misuse } from "../failure.ts";
 import { json, metadata, positiveInteger, repeated } from "../flags.ts";
 import { good } from "../terminal/lines.ts";
@@ -85,7 +86,6 @@ function addWrite(cli: Cli, group: Command): void {
       const { file, type, id, operation } = flags;
       if (file !== undefined && given !== undefined)
         throw misuse("Give the content or --file, not both.");
-      const { readJson } = await import("../files/read-json.ts");
       const content = file === undefined ? given : ((await readJson(file, cli.io)) as Json);
       await inWorkspace(cli, "write", flags, async (session) => {
         const memory = await session.memory(name, keysOfSpaces([space]));
