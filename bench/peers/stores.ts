@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 
 /** The folder `name` in `stores`, which `fill` makes unless an earlier run finished it. */
@@ -10,10 +10,14 @@ export async function builtOnce(
 ): Promise<string> {
   const folder = join(stores, name);
   if (existsSync(folder)) return folder;
-  const unfinished = `${folder}.unfinished`;
-  await rm(unfinished, { recursive: true, force: true });
-  await mkdir(unfinished, { recursive: true, mode: 0o700 });
-  await fill(unfinished);
-  await rename(unfinished, folder);
+  await mkdir(stores, { recursive: true });
+  // A folder of its own, because another run may be building the same store.
+  const unfinished = await mkdtemp(`${folder}.unfinished-`);
+  try {
+    await fill(unfinished);
+    if (!existsSync(folder)) await rename(unfinished, folder);
+  } finally {
+    await rm(unfinished, { recursive: true, force: true });
+  }
   return folder;
 }
