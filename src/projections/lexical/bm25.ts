@@ -44,6 +44,8 @@ class Scores {
 /** Where one term of a query stands, and what it adds to the score of a row that holds it. */
 export interface Match {
   readonly postings: readonly Postings[];
+  /** Its weight, times its rarity. */
+  readonly worth: number;
   scoreOf(seq: number, count: number): number;
 }
 
@@ -103,7 +105,11 @@ function matchOf(catalog: Catalog, postings: readonly Postings[], weight: number
   const { lengths, rows, totalLength } = catalog;
   const holding = postings.reduce((sum, { seqs }) => sum + seqs.length, 0);
   const [worth, meanLength] = [weight * idf(rows, holding), Math.max(1, totalLength / rows)];
-  return { postings, scoreOf: (seq, count) => worth * saturate(count, lengths[seq]! / meanLength) };
+  return {
+    postings,
+    worth,
+    scoreOf: (seq, count) => worth * saturate(count, lengths[seq]! / meanLength),
+  };
 }
 
 /** For each `seq`, whether its row holds every one of the terms. */

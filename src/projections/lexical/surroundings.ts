@@ -5,11 +5,13 @@ import { BEFORE, WINDOW } from "./catalog.ts";
 /** What a term is worth at each place of a window. A turn follows on from the ones before it. */
 const CARRIES = [0, 0, 0.5, 0.7, 1, 0.5, 0.35];
 
-/** Both are shares of the best score that any row has alone. */
+/** One value for each window. Scores are shares of the best that any row has alone. */
 export interface Surroundings {
-  /** Each term counts once, for its best place in the window. */
+  /** How much of the query the turn holds, with rare terms counting for more. */
+  readonly held: Float32Array;
+  /** A score in which each term counts once, for its best place in the window. */
   readonly nearby: Float32Array;
-  /** For the terms that the turn holds, and the ones before it do not. */
+  /** The score of the terms that the turn holds, and the ones before it do not. */
   readonly fresh: Float32Array;
 }
 
@@ -19,7 +21,9 @@ export function surroundingsOf(
   windows: Uint32Array,
 ): Surroundings {
   const count = windows.length / WINDOW;
-  const [nearby, fresh] = [new Float32Array(count), new Float32Array(count)];
+  const zeros = () => new Float32Array(count);
+  const [held, nearby, fresh] = [zeros(), zeros(), zeros()];
+  const worthOfAll = matches.reduce((sum, { worth }) => sum + worth, 0);
   const counts = new Uint8Array(rows.values.length);
 
   for (const match of matches) {
@@ -35,6 +39,7 @@ export function surroundingsOf(
         if (!counts[seq]) continue;
         const share = match.scoreOf(seq, counts[seq]) / rows.top;
         best = Math.max(best, CARRIES[place]! * share);
+        if (place === BEFORE) held[row]! += match.worth / worthOfAll;
         if (isFirst && place === BEFORE) fresh[row]! += share;
         isFirst = false;
       }
@@ -42,5 +47,5 @@ export function surroundingsOf(
     }
     for (const { seqs } of match.postings) counts.fill(0, seqs[0], seqs.at(-1)! + 1);
   }
-  return { nearby, fresh };
+  return { held, nearby, fresh };
 }

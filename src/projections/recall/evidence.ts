@@ -9,7 +9,7 @@ import type { Query } from "./query.ts";
 import { speakersIn } from "./speakers.ts";
 
 /** A name says who spoke far more often than it stands in what they said. */
-const SPEAKER_NAME_WEIGHT = 0.2;
+const SPEAKER_NAME_WEIGHT = 0.1;
 
 /** What the indexes say of one query. Nothing here reads the log. */
 export interface Evidence {

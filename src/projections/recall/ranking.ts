@@ -99,7 +99,7 @@ export class Ranking {
     const evidence = this.#evidence;
     const { query, catalog, words } = evidence;
     const windows = catalog.windowsOf(seqs);
-    const { nearby, fresh } = surroundingsOf(words, windows);
+    const { held, nearby, fresh } = surroundingsOf(words, windows);
     const topNearby = nearby.reduce((top, value) => Math.max(top, value), 1);
     // The items of a list are mentioned one at a time, and far apart.
     const spread = query.asksForList ? 0 : Math.min(1, evidence.subjectTerms / MANY_TERMS);
@@ -117,7 +117,7 @@ export class Ranking {
       }
       // A memory stands alone, and is its own surroundings.
       const signals: Signals = {
-        words: words.rows.shareOf(seq),
+        words: held[row]!,
         wordsNearby: nearby[row]! / topNearby,
         wordsSpread: (spread * nearby[row]!) / topNearby,
         wordsInConversation: isMemory
@@ -134,6 +134,7 @@ export class Ranking {
         tellsWhen: Number(query.asksWhen && has(CUE.time)),
         tellsWhich: Number(query.asksForName && has(CUE.name)),
         length: isMemory ? 1 : Math.min(1.2, Math.log1p(catalog.lengths[seq]!) / 3),
+        hasNumber: Number(has(CUE.number)),
         firstPerson: Number(isMemory || has(CUE.firstPerson)),
         opensConversation: Number(windows[row * WINDOW + BEFORE - 2] === 0),
         isNoQuestion: Number(!has(CUE.endsAsking)),

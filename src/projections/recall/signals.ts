@@ -1,26 +1,28 @@
 /** What ranking weighs. Each signal runs from 0 to about 1; docs/performance.md has their method. */
 export const WEIGHTS = {
-  /** BM25 of the row, the turns around it, its conversation, and the question that it follows. */
-  words: 0.5,
-  wordsNearby: 2,
-  wordsSpread: 1.5,
-  wordsInConversation: 1,
+  /** In the row itself, and as BM25 of the turns around it. */
+  words: 1,
+  wordsNearby: 0.5,
+  /** The same, as far as the query is likely to be answered over several turns. */
+  wordsSpread: 2,
+  wordsInConversation: 1.5,
   answersWords: 1,
   /** It brings the query's words up, where later turns only repeat them. */
   raisesWords: 0.5,
   /** The cosine of the row or a fact distilled from it, and likewise of its surroundings. */
-  meaning: 2.5,
-  meaningNearby: 2.5,
+  meaning: 2,
+  meaningNearby: 3,
   answersMeaning: 0.5,
   namedSpeaker: 2.5,
   /** Said at a time that the query names, and said then or in the week after. */
   atNamedTime: 2.5,
   aroundNamedTime: 2.5,
   /** It holds what the question asks for: a time, or a name. */
-  tellsWhen: 1.2,
+  tellsWhen: 1,
   tellsWhich: 1,
-  length: 1.2,
-  firstPerson: 0.6,
+  length: 0.5,
+  hasNumber: 0.5,
+  firstPerson: 0.5,
   opensConversation: 0.5,
   isNoQuestion: 0.5,
   isMemory: 2,

@@ -1,5 +1,12 @@
 /** Hints, from a message's wording, of how likely it is to answer something. English only. */
-export const CUE = { asks: 1, endsAsking: 2, firstPerson: 4, time: 8, name: 16 } as const;
+export const CUE = {
+  asks: 1,
+  endsAsking: 2,
+  firstPerson: 4,
+  time: 8,
+  name: 16,
+  number: 32,
+} as const;
 
 const ASKS = /[?？]/;
 const ENDS_ASKING = /[?？]\W{0,8}$/;
@@ -14,4 +21,5 @@ export const cuesOf = (text: string): number =>
   (ENDS_ASKING.test(text.slice(-9)) ? CUE.endsAsking : 0) |
   (FIRST_PERSON.test(text) ? CUE.firstPerson : 0) |
   (TIME.test(text) ? CUE.time : 0) |
-  (NAME.test(text) ? CUE.name : 0);
+  (NAME.test(text) ? CUE.name : 0) |
+  (/\p{Nd}/u.test(text) ? CUE.number : 0);
