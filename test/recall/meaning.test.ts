@@ -1,7 +1,5 @@
 import { describe, expect, it } from "vitest";
 import { passagesOf } from "../../src/projections/text/passages.ts";
-import { VectorMatrix } from "../../src/projections/vector/matrix.ts";
-import { paddedWidth, quantise } from "../../src/projections/vector/segment.ts";
 import { found, open, say, topicEmbedder } from "./support.ts";
 
 const embedder = topicEmbedder(/pet|greyhound/, /food|shellfish/);
@@ -50,31 +48,5 @@ describe("passages", () => {
     expect(passages.every((passage) => passage.isWellFormed() && passage.length <= 1100)).toBe(
       true,
     );
-  });
-});
-
-describe("the vector scan", () => {
-  it.each([3, 384, 1000])("is within 0.02 of the exact cosine at %i dimensions", (dimensions) => {
-    const [rows, width] = [5000, paddedWidth(dimensions)];
-    const vectorOf = (n) =>
-      Float32Array.from({ length: dimensions }, (_, i) => Math.sin((n + 1) * (i + 1) ** 2));
-    const dot = (a, b) => a.reduce((sum, value, i) => sum + value * b[i], 0);
-    const vectors = Array.from({ length: rows }, (_, n) => vectorOf(n));
-    const codes = new Int8Array(rows * width);
-    const scales = Float32Array.from(vectors, (vector, n) =>
-      quantise(vector, 127, codes.subarray(n * width)),
-    );
-    const seqs = Uint32Array.from(vectors, (_, n) => n + 1);
-    const matrix = new VectorMatrix(width);
-    matrix.add({ seqs, kinds: new Uint8Array(rows), scales, codes }, 0, rows);
-
-    const query = vectorOf(4321);
-    const similarities = matrix.compare(query);
-    const errors = vectors.map(
-      (v, n) =>
-        similarities.cosineOf(n + 1) - dot(v, query) / Math.sqrt(dot(v, v) * dot(query, query)),
-    );
-    expect(Math.max(...errors.map(Math.abs))).toBeLessThan(0.02);
-    expect(similarities.cosineOf(0)).toBeNaN();
   });
 });

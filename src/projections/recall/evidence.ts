@@ -51,7 +51,11 @@ export async function evidenceOf(
   };
 }
 
-const saidWithin =
-  ({ times }: Catalog, periods: readonly Period[], before: number, after: number): IsAllowed =>
-  (seq) =>
-    periods.some(({ start, end }) => times[seq]! >= start - before && times[seq]! < end + after);
+function saidWithin({ times }: Catalog, periods: readonly Period[], before: number, after: number) {
+  return (seq: number): boolean => {
+    const time = times[seq]!;
+    for (const { start, end } of periods)
+      if (time >= start - before && time < end + after) return true;
+    return false;
+  };
+}

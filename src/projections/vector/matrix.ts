@@ -1,8 +1,9 @@
-import { Best, type IsAllowed } from "../best.ts";
+import type { IsAllowed } from "../best.ts";
 import { withRoom } from "../columns.ts";
 import { Scanner } from "./scanner.ts";
 import { type QueryCodes, quantiseQuery, type VectorSegment } from "./segment.ts";
 import { widthChanged, widthOf } from "./segment.ts";
+import { likeliest } from "./shortlist.ts";
 import type { Similarities } from "./similarities.ts";
 import { type Rows, Sketches } from "./sketches.ts";
 
@@ -120,21 +121,4 @@ export class VectorMatrix {
   #addressOf(row: number): number {
     return (2 + row) * this.#width;
   }
-}
-
-/** Each event counts once, so that one long message cannot fill the list. */
-function likeliest(seqs: Uint32Array, estimates: Uint16Array, size: number, isAllowed: IsAllowed) {
-  const best = new Best(size, 0);
-  let floor = 0;
-  // From the end, since ties go to the newer.
-  for (let row = seqs.length - 1; row >= 0; row--) {
-    let estimate = estimates[row]!;
-    if (estimate < floor) continue;
-    const seq = seqs[row]!;
-    while (row > 0 && seqs[row - 1] === seq) estimate = Math.max(estimate, estimates[--row]!);
-    if (!isAllowed(seq)) continue;
-    best.offer(seq, estimate);
-    floor = best.floor | 0;
-  }
-  return best.kept;
 }

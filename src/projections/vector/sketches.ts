@@ -23,7 +23,7 @@ export class Sketches {
   readonly basis: number;
   readonly #scanner = new Scanner();
   readonly #width: number;
-  readonly #centre: Int16Array;
+  readonly #centre: Float32Array;
   /** The standard deviation of each dimension, which is what its bit is worth. */
   readonly #spreads: Float32Array;
   #count = 0;
@@ -32,7 +32,7 @@ export class Sketches {
     const { means, spreads } = momentsOf(rows, width);
     this.basis = rows.scales.length;
     this.#width = width;
-    this.#centre = Int16Array.from(means, (mean) => Math.round(mean * Q15));
+    this.#centre = means;
     this.#spreads = spreads;
   }
 
@@ -42,7 +42,7 @@ export class Sketches {
     const [rowAddress, { sketch }] = [4 * width, this.#scanner.loops];
     this.#scanner.reserve(this.#blockOf(count + BLOCK_ROWS) + 2 * (count + BLOCK_ROWS));
     const memory = new Int8Array(this.#scanner.buffer);
-    new Int16Array(memory.buffer).set(this.#centre);
+    new Int16Array(memory.buffer).set(this.#centre.map((mean) => mean * Q15));
     for (let row = this.#count; row < count; row++) {
       memory.set(codes.subarray(row * width, (row + 1) * width), rowAddress);
       const unit = Math.min(Math.round(1 / scales[row]!), Q15);
@@ -55,7 +55,9 @@ export class Sketches {
   estimates(query: Int16Array): Uint16Array {
     const { buffer, loops } = this.#scanner;
     const end = this.#blockOf(this.#count + BLOCK_ROWS - 1);
-    const weights = this.#spreads.map((spread, dimension) => spread * query[dimension]!);
+    // The more that all rows lean one way, the less they differ along it, and the query's lean is noise.
+    const lean = this.#centre.reduce((sum, mean, i) => sum + mean * query[i]!, 0);
+    const weights = this.#spreads.map((spread, i) => spread * (query[i]! - lean * this.#centre[i]!));
     writeTables(weights, new Uint8Array(buffer));
     loops.estimate(this.#blockOf(0), end, this.#width, end);
     return new Uint16Array(buffer, end, this.#count);
