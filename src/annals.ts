@@ -12,7 +12,7 @@ import {
 import type { Forgotten } from "./domain/commands/forget.ts";
 import { rethrow } from "./domain/errors.ts";
 import { holdsAll, holdsRecords, PACKAGE_KEY, type ScopeKeys, STREAM_ID } from "./domain/keys.ts";
-import type { ByteSource } from "./domain/ports/archive.ts";
+import type { ByteSource } from "./domain/ports/bytes.ts";
 import type { SqlRow, SqlValue } from "./domain/ports/recent.ts";
 import { checked, INPUTS, Keys } from "./inputs.ts";
 import type {

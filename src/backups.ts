@@ -7,7 +7,7 @@ import { audit, auditStream, type Problem, problemsOf } from "./auditing.ts";
 import type { Forgotten } from "./domain/commands/forget.ts";
 import { AnnalsError } from "./domain/errors.ts";
 import { streamOf, type ScopeKeys } from "./domain/keys.ts";
-import type { ByteSource } from "./domain/ports/archive.ts";
+import type { ByteSource } from "./domain/ports/bytes.ts";
 import { unique } from "./domain/values.ts";
 import type { BackupOptions, RepairOptions, RestoreOptions } from "./options.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";

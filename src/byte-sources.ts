@@ -2,7 +2,7 @@
 import { asUtf8 } from "./adapters/importers/bytes/encoding.ts";
 import { Peekable } from "./adapters/importers/bytes/peekable.ts";
 import { AnnalsError, messageOf } from "./domain/errors.ts";
-import type { ByteSource } from "./domain/ports/archive.ts";
+import type { ByteSource } from "./domain/ports/bytes.ts";
 import type { Platform } from "./platform.ts";
 
 /** Several times the largest message, however it is escaped. */

@@ -1,6 +1,6 @@
 import type { Annals } from "./annals.ts";
 import type { Audit } from "./auditing.ts";
-import type { ByteSource } from "./domain/ports/archive.ts";
+import type { ByteSource } from "./domain/ports/bytes.ts";
 import { platform } from "./node-platform.ts";
 import { auditLogOn, openLogOn } from "./offline.ts";
 import { openOn } from "./open.ts";
@@ -50,7 +50,7 @@ export type { Outcome } from "./domain/learning/outcome.ts";
 export type { Profile } from "./domain/learning/profile.ts";
 export type { Limits } from "./domain/limits.ts";
 export type { Memory } from "./domain/memory.ts";
-export type { ByteSource } from "./domain/ports/archive.ts";
+export type { ByteSource } from "./domain/ports/bytes.ts";
 export type { Clock } from "./domain/ports/clock.ts";
 export type { DownloadProgress, Embedder, EmbedOptions } from "./domain/ports/embedder.ts";
 export type { Reranker, RerankOptions } from "./domain/ports/reranker.ts";

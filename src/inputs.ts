@@ -8,7 +8,7 @@ import type { AiSdkModel } from "./adapters/models/ai-sdk.ts";
 import { AnnalsError } from "./domain/errors.ts";
 import { type Metadata, Role, Time } from "./domain/events.ts";
 import { DEFAULT_LIMITS } from "./domain/limits.ts";
-import type { ByteSource } from "./domain/ports/archive.ts";
+import type { ByteSource } from "./domain/ports/bytes.ts";
 import type { Clock } from "./domain/ports/clock.ts";
 import type { Embedder } from "./domain/ports/embedder.ts";
 import type { Extractor, Judge, Model, Summariser } from "./domain/ports/learning.ts";

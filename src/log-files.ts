@@ -5,7 +5,7 @@ import { AnnalsError } from "./domain/errors.ts";
 import { isKnown } from "./domain/events.ts";
 import type { Head } from "./domain/head.ts";
 import { LogFileReader, type LoggedEvent } from "./domain/log-file.ts";
-import type { ByteSource } from "./domain/ports/archive.ts";
+import type { ByteSource } from "./domain/ports/bytes.ts";
 import type { Platform } from "./platform.ts";
 import { LostBodies } from "./projections/audit/lost-bodies.ts";
 import { PAGE } from "./projections/log-view.ts";

@@ -6,7 +6,7 @@ import { reachOfErasure } from "./domain/erasure.ts";
 import { AnnalsError } from "./domain/errors.ts";
 import { afterErasure, Erasure } from "./domain/head.ts";
 import { streamOf } from "./domain/keys.ts";
-import type { ByteSource } from "./domain/ports/archive.ts";
+import type { ByteSource } from "./domain/ports/bytes.ts";
 import type { EventLog, Store } from "./domain/ports/store.ts";
 import { tagsOf, typeTag } from "./domain/tags.ts";
 import { checked, INPUTS } from "./inputs.ts";

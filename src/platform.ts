@@ -1,6 +1,6 @@
 import type { Timers } from "./actors/runtime.ts";
 import { AnnalsError } from "./domain/errors.ts";
-import type { Spool } from "./domain/ports/archive.ts";
+import type { Spool } from "./domain/ports/bytes.ts";
 import type { DownloadProgress, OwnEmbedder } from "./domain/ports/embedder.ts";
 import type { Importer } from "./domain/ports/importer.ts";
 import type { OnDeviceSteps } from "./domain/ports/learning.ts";

@@ -5,7 +5,7 @@ import type { Sealed } from "./domain/codec.ts";
 import { AnnalsError, closed, toAnnalsError } from "./domain/errors.ts";
 import { isLive } from "./domain/events.ts";
 import type { ScopeKeys } from "./domain/keys.ts";
-import type { ByteSource, Spool } from "./domain/ports/archive.ts";
+import type { ByteSource, Spool } from "./domain/ports/bytes.ts";
 import { type CheckedPage, readLogFile, whileSound } from "./log-files.ts";
 import type { RestoreOptions } from "./options.ts";
 import type { ScopeHost } from "./scope-access.ts";

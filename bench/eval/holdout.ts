@@ -21,7 +21,7 @@ interface Question extends Example {
   readonly chat: string;
 }
 
-export async function evaluateHoldout(...paths: string[]): Promise<void> {
+export async function evaluateHoldout(paths: readonly string[]): Promise<void> {
   const embedder = onDeviceEmbedder({ model: DEFAULT_MODEL });
   const questions: Question[] = [];
   try {

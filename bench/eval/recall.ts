@@ -10,10 +10,11 @@ interface Answer {
   found: number[];
 }
 
-export async function evaluateRecall(path: string): Promise<void> {
+export async function evaluateRecall(path: string, reranker?: string): Promise<void> {
   const chats = await readChats(path);
   const words = await answer(chats, { embedder: false });
   const hybrid = await answer(chats, {});
+  const reranked = reranker === undefined ? undefined : await answer(chats, { reranker });
   const slices = (key: "chat" | "category") =>
     [...new Set(hybrid.map((a) => a[key]))]
       .toSorted((a, b) => String(a).localeCompare(String(b)))
@@ -25,6 +26,7 @@ export async function evaluateRecall(path: string): Promise<void> {
       ["hybrid", rowOf(hybrid)],
       ...slices("category"),
       ...slices("chat"),
+      ...(reranked ? [["reranked", rowOf(reranked)]] : []),
     ]),
   );
 }
@@ -45,6 +47,7 @@ async function answer(chats: Chat[], options: OpenOptions): Promise<Answer[]> {
         if (options.embedder !== false && !coverage.semantic.complete) {
           throw new Error(`Hybrid recall cannot be measured. ${coverage.semantic.reason}`);
         }
+        if (coverage.reranker) throw new Error(coverage.reranker.reason);
         const isEvidence = hits.map((hit) => hit.type === "passage" && evidence.has(hit.messageId));
         const found = CUT_OFFS.map(
           (k) => isEvidence.slice(0, k).filter(Boolean).length / evidence.size,

@@ -58,9 +58,9 @@ export interface Projection {
   step(signal: AbortSignal): Promise<Head | undefined>;
 }
 
-export type Contents = Pick<
+export type Contents = Omit<
   ProjectionCommit,
-  "put" | "remove" | "rows" | "vectors" | "records" | "alarm"
+  "stream" | "projection" | "expected" | "erasure" | "checkpoint"
 >;
 
 export class Checkpoint {

@@ -35,7 +35,7 @@ export interface Coverage {
   /** Saved memories alone, counted once every index that is on holds them. */
   memories: Progress;
   /** Present only when the reranker failed, and so left the hits in the order that they had. */
-  reranker?: Hindrance;
+  reranker?: { cause: "failed"; reason: string };
 }
 
 const NO_EMBEDDER: Hindrance = {

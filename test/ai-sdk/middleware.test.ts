@@ -391,4 +391,15 @@ describe("the middleware", () => {
     expect(contextIn(calls[0])).toContain("I like tea.");
     expect(warn.mock.calls).toEqual([["Annals: Error: embedder_unavailable"]]);
   });
+
+  it("reports a reranker that is down, and still injects what it found", async () => {
+    const onError = vi.fn();
+    const reranker = { id: "flaky", rerank: () => Promise.reject(new Error("Down")) };
+    const { ana, model, calls } = await chat(sdk, () => "Yes.", { onError }, { reranker });
+    await ana.remember("I like tea.");
+    await ana.remember("Tea keeps me awake.");
+    await generateText({ model, prompt: "Tea?" });
+    expect(contextIn(calls[0])).toContain("I like tea.");
+    expect(onError.mock.calls.map(([{ code }]) => code)).toEqual(["reranker_unavailable"]);
+  });
 });

@@ -200,7 +200,9 @@ describe("similarity", () => {
     const get = vi.spyOn(store.blobs, "get");
     const stream = await streamOf(store);
     const index = new VectorIndex(stream, new Encoder(embedder), { store, recent });
-    expect([(await index.search(async () => OSLO)).cosineOf(2), get.mock.calls.length]).toEqual([0.25, 0]);
+    expect([(await index.search(async () => OSLO)).cosineOf(2), get.mock.calls.length]).toEqual([
+      0.25, 0,
+    ]);
     recent.nearness = async () => undefined;
     expect((await index.search(async () => OSLO)).cosineOf(2)).toBeCloseTo(1);
 

@@ -1,5 +1,5 @@
 import { AnnalsError, messageOf } from "../../domain/errors.ts";
-import type { Spool } from "../../domain/ports/archive.ts";
+import type { Spool } from "../../domain/ports/bytes.ts";
 
 const CIPHER = "AES-GCM";
 

@@ -3,7 +3,7 @@ import { open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AnnalsError, messageOf } from "../../domain/errors.ts";
-import type { Spool } from "../../domain/ports/archive.ts";
+import type { Spool } from "../../domain/ports/bytes.ts";
 
 const CIPHER = "aes-256-gcm";
 

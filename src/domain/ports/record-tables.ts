@@ -89,19 +89,16 @@ export interface Edit {
   readonly row?: { readonly from: Cells | undefined; readonly to: Cells | undefined };
 }
 
-/** Opaque to other people's adapters. */
 export interface RecordChanges {
-  /** @internal */
   readonly claim: Claim;
-  /** @internal Every row, vector and mark of the partition goes first. */
+  /** Every row, vector and mark of the partition goes first. */
   readonly clears: boolean;
   /**
    * In order. One that would make a second current document is skipped, with its mark. A record
    * loses its vectors when it is removed or archived, or its content changes.
-   * @internal
    */
   readonly edits: readonly Edit[];
-  /** @internal Someone asked to forget, so the next `purge` must leave no trace, at any cost. */
+  /** Someone asked to forget, so the next `purge` must leave no trace, at any cost. */
   readonly forgets: boolean;
 }
 

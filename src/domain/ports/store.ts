@@ -183,7 +183,7 @@ export interface ProjectionCommit {
   readonly remove?: readonly string[];
   readonly rows?: TableChanges | undefined;
   readonly vectors?: VectorRows | undefined;
-  /** Only for Annals's own SQLite store. */
+  /** @internal Only for Annals's own SQLite store. */
   readonly records?: RecordChanges | undefined;
   /** Sets or clears the time at which the stream next has work, in a store with `alarms`. */
   readonly alarm?: Alarm | null | undefined;

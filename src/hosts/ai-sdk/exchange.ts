@@ -90,6 +90,8 @@ export class Exchange<Params extends Call> {
     const { cause, reason = "" } = coverage.semantic;
     if (cause === "failed")
       this.#surroundings.report(new AnnalsError("embedder_unavailable", reason));
+    if (coverage.reranker)
+      this.#surroundings.report(new AnnalsError("reranker_unavailable", coverage.reranker.reason));
     return text;
   }
 

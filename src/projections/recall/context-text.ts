@@ -1,5 +1,6 @@
 /** How context reads. Whatever was stored appears as a quoted string on a line of its own. */
 import type { Memory } from "../../domain/memory.ts";
+import { unicodeEscape } from "../../domain/text.ts";
 import type { PassageHit } from "./gate.ts";
 
 const OPENING =
@@ -19,10 +20,7 @@ export interface Entry {
 
 /** One line that cannot close the block or begin another entry, whatever the text holds. */
 const asData = (text: string): string =>
-  JSON.stringify(text).replaceAll(
-    /<(?=\s*\/?\s*memory)|[\u0085\u2028\u2029]/gi,
-    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  JSON.stringify(text).replaceAll(/<(?=\s*\/?\s*memory)|[\u0085\u2028\u2029]/gi, unicodeEscape);
 
 const dayOf = (time: string): string => time.slice(0, 10);
 

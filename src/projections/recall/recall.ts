@@ -119,7 +119,7 @@ async function meaningOf(
 }
 
 /** A search can do without a model, and says so. Any other error ends it. */
-function failureOf(error: unknown, code: ErrorCode): Hindrance {
+function failureOf(error: unknown, code: ErrorCode): { cause: "failed"; reason: string } {
   if (!(error instanceof AnnalsError) || error.code !== code) throw error;
   return { cause: "failed", reason: messageOf(error) };
 }

@@ -57,7 +57,9 @@ export class Sketches {
     const end = this.#blockOf(this.#count + BLOCK_ROWS - 1);
     // The more that all rows lean one way, the less they differ along it, and the query's lean is noise.
     const lean = this.#centre.reduce((sum, mean, i) => sum + mean * query[i]!, 0);
-    const weights = this.#spreads.map((spread, i) => spread * (query[i]! - lean * this.#centre[i]!));
+    const weights = this.#spreads.map(
+      (spread, i) => spread * (query[i]! - lean * this.#centre[i]!),
+    );
     writeTables(weights, new Uint8Array(buffer));
     loops.estimate(this.#blockOf(0), end, this.#width, end);
     return new Uint16Array(buffer, end, this.#count);

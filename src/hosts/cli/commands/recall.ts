@@ -2,7 +2,7 @@ import { Option } from "commander";
 import type { ContextOptions, Filter, RecallOptions } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
 import { ABOUT_TIMES, filtered, positiveInteger, withFilter } from "../flags.ts";
-import { shortfallOf } from "../views/coverage.ts";
+import { shortfallOf, unrankedNote } from "../views/coverage.ts";
 import { hitLines } from "../views/memory.ts";
 import { scopeName } from "../views/words.ts";
 
@@ -29,6 +29,7 @@ export function addRecall(cli: Cli): void {
       await output.result(recalled, () => hitLines(recalled.hits));
       if (recalled.hits.length === 0) output.note(`Nothing found in ${scopeName(scope.keys)}.`);
       output.warn(shortfallOf(recalled.coverage));
+      output.warn(unrankedNote(recalled.coverage));
     }),
   );
 
@@ -50,6 +51,7 @@ export function addRecall(cli: Cli): void {
       await output.result(found, () => (found.text ? found.text.split("\n") : []));
       if (!found.text) output.note("Nothing that bears on it was found, or fits the budget.");
       output.warn(shortfallOf(found.coverage));
+      output.warn(unrankedNote(found.coverage));
     }),
   );
 }

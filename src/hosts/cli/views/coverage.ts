@@ -23,3 +23,6 @@ export function shortfallOf({ lexical, semantic }: Coverage): string | undefined
   if (semantic.reason !== undefined) return `Recall by meaning is off. ${semantic.reason}`;
   return semantic.complete ? undefined : behind("meaning", semantic);
 }
+
+export const unrankedNote = ({ reranker }: Coverage): string | undefined =>
+  reranker && `The hits were not reranked. ${reranker.reason}`;

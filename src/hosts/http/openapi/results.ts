@@ -77,6 +77,7 @@ export const Coverage = named("Coverage", {
   lexical: Progress,
   semantic: Progress,
   memories: Progress,
+  reranker: maybe(Struct({ cause: Literal("failed"), reason: Text })),
 });
 
 const Hit = Schema.Union([
