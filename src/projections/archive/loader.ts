@@ -2,6 +2,7 @@ import { decode } from "../../domain/codec.ts";
 import type { Head } from "../../domain/head.ts";
 import type { EventLog } from "../../domain/ports/store.ts";
 import type { Checkpoint, Stretch } from "../checkpoint.ts";
+import { Lineage } from "../lineage.ts";
 import type { SegmentSet } from "../segments/segment-set.ts";
 import type { Pace } from "../pace.ts";
 import { Register } from "./register.ts";
@@ -23,6 +24,7 @@ export class RegisterLoader {
   readonly #stream: string;
   readonly #set: SegmentSet<ArchiveSegment>;
   readonly #pace: Pace;
+  readonly #lineage: Lineage;
   #last: Snapshot | undefined;
 
   constructor(log: EventLog, stream: string, set: SegmentSet<ArchiveSegment>, pace: Pace) {
@@ -30,14 +32,14 @@ export class RegisterLoader {
     this.#stream = stream;
     this.#set = set;
     this.#pace = pace;
+    this.#lineage = new Lineage(log, stream);
   }
 
   /** The register is changed in place, so a snapshot holds only until the next is asked for. */
   async snapshot(): Promise<Snapshot> {
     const checkpoint = await this.#set.checkpoint();
     const { head } = checkpoint;
-    const last =
-      this.#last && (await this.#leadsTo(this.#last.head, head)) ? this.#last : undefined;
+    const last = (await this.#lineage.continuesAt(head)) ? this.#last : undefined;
     const register = last?.register ?? new Register(this.#pace);
     // A register that a failure leaves half updated is not used again.
     this.#last = undefined;
@@ -52,13 +54,6 @@ export class RegisterLoader {
     await register.settle();
     this.#last = { register, head };
     return this.#last;
-  }
-
-  /** A repair can put another log in this one's place. */
-  async #leadsTo(earlier: Head, head: Head): Promise<boolean> {
-    if (earlier.seq >= head.seq) return earlier.hash === head.hash;
-    const [then] = await this.#log.lookUp(this.#stream, { seqs: [earlier.seq] });
-    return then?.hash === earlier.hash;
   }
 
   /** Resolves to whether any stored segment went into it. */

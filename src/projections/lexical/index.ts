@@ -1,6 +1,7 @@
 import type { Head, Tally } from "../../domain/head.ts";
 import type { Store } from "../../domain/ports/store.ts";
 import { type Checkpoint, gapsIn, type Part, type Projection } from "../checkpoint.ts";
+import { Lineage } from "../lineage.ts";
 import { PAGE } from "../log-view.ts";
 import { SegmentSet } from "../segments/segment-set.ts";
 import { sumTallies } from "../segments/segment.ts";
@@ -22,6 +23,7 @@ export interface LexicalSnapshot {
 /** Finds a scope's messages and memories by their words. */
 export class LexicalIndex implements Projection {
   readonly name = LEXICAL;
+  readonly #lineage: Lineage;
   readonly #tail: Tail;
   readonly #set: SegmentSet<LexicalSegment>;
   readonly #batchBytes: number;
@@ -31,6 +33,7 @@ export class LexicalIndex implements Projection {
 
   constructor(store: Store, stream: string) {
     this.#batchBytes = store.blobs.batchBytes ?? Infinity;
+    this.#lineage = new Lineage(store.log, stream);
     this.#tail = new Tail(store.log, stream);
     this.#set = new SegmentSet(store, stream, LEXICAL, lexicalFormat);
   }
@@ -47,7 +50,7 @@ export class LexicalIndex implements Projection {
   /** How much a search would cover now. Unlike `snapshot`, this loads no durable segment. */
   indexed(): Promise<Tally> {
     return this.#inTurn(async () => {
-      const checkpoint = await this.#set.checkpoint();
+      const checkpoint = await this.#checkpoint();
       const parts = this.#set.soundParts(checkpoint);
       return sumTallies([...parts, ...(await this.#tail.beyond(parts, checkpoint.head))]);
     });
@@ -57,7 +60,7 @@ export class LexicalIndex implements Projection {
   newestBatch(terms: readonly string[]): Promise<LexicalSnapshot | undefined> {
     return this.#inTurn(async () => {
       if (this.#last) return undefined;
-      const checkpoint = await this.#set.checkpoint();
+      const checkpoint = await this.#checkpoint();
       const parts = this.#set.soundParts(checkpoint);
       let bytes = 0;
       const last = parts.findLastIndex((part) => (bytes += part.bytes) >= this.#batchBytes / 4);
@@ -72,7 +75,7 @@ export class LexicalIndex implements Projection {
   snapshot(): Promise<LexicalSnapshot> {
     return this.#inTurn(async () => {
       for (;;) {
-        const checkpoint = await this.#set.checkpoint();
+        const checkpoint = await this.#checkpoint();
         if (this.#last?.checkpoint === checkpoint) return this.#last.snapshot;
         const durable = await this.#loadDurable(this.#set.soundParts(checkpoint));
         if (!durable) continue;
@@ -82,6 +85,15 @@ export class LexicalIndex implements Projection {
         return snapshot;
       }
     });
+  }
+
+  async #checkpoint(): Promise<Checkpoint> {
+    const checkpoint = await this.#set.checkpoint();
+    if (!(await this.#lineage.continuesAt(checkpoint.head))) {
+      this.#tail.clear();
+      this.#last = undefined;
+    }
+    return checkpoint;
   }
 
   async #loadDurable(parts: readonly Part[]): Promise<Held[] | undefined> {

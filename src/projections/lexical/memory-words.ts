@@ -2,6 +2,7 @@ import type { Head } from "../../domain/head.ts";
 import type { EventLog, Store } from "../../domain/ports/store.ts";
 import { typeTag } from "../../domain/tags.ts";
 import { inTurn } from "../in-turn.ts";
+import { Lineage } from "../lineage.ts";
 import { SegmentSet } from "../segments/segment-set.ts";
 import { ROW, sumTallies, tallyOf } from "../segments/segment.ts";
 import { Catalog } from "./catalog.ts";
@@ -27,6 +28,7 @@ export class MemoryWords {
   readonly #log: EventLog;
   readonly #stream: string;
   readonly #lexical: SegmentSet<LexicalSegment> | undefined;
+  readonly #lineage: Lineage;
   readonly #inTurn = inTurn();
   #words: Words | undefined;
 
@@ -34,11 +36,13 @@ export class MemoryWords {
   constructor(log: EventLog, stream: string, store?: Store) {
     this.#log = log;
     this.#stream = stream;
+    this.#lineage = new Lineage(log, stream);
     this.#lexical = store && new SegmentSet(store, stream, LEXICAL, lexicalFormat);
   }
 
   snapshot(head: Head): Promise<LexicalSnapshot> {
     return this.#inTurn(async () => {
+      if (!(await this.#lineage.continuesAt(head))) this.#words = undefined;
       if (this.#words?.erasure !== head.erasure) this.#words = await this.#begin(head);
       const { stored, tail, catalog } = this.#words;
       const held = [...stored, ...(await tail.beyond(stored, head))].toSorted(

@@ -34,6 +34,10 @@ export class Tail {
     this.#writtenAfter = Math.min(this.#writtenAfter, seq);
   }
 
+  clear(): void {
+    this.#held = [];
+  }
+
   async beyond(durable: readonly Stretch[], head: Head): Promise<Held[]> {
     const isStillNeeded = ({ after, through }: Held) =>
       durable.every((part) => part.through <= after || part.after >= through);

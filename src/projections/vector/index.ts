@@ -12,6 +12,7 @@ import {
   type Stretch,
 } from "../checkpoint.ts";
 import { inTurn } from "../in-turn.ts";
+import { Lineage } from "../lineage.ts";
 import { LogView } from "../log-view.ts";
 import { type SegmentBuilder, SegmentSet } from "../segments/segment-set.ts";
 import { sumTallies } from "../segments/segment.ts";
@@ -41,6 +42,7 @@ export class VectorIndex implements Projection {
   readonly #encoder: ScopeEncoder;
   readonly #recent: Recent | undefined;
   readonly #set: SegmentSet<VectorSegment>;
+  readonly #lineage: Lineage;
   readonly #inTurn = inTurn();
   /** Of two builds at once, one would lose its commit and be embedded again. */
   readonly #building = inTurn();
@@ -65,6 +67,7 @@ export class VectorIndex implements Projection {
     this.name = encoder.space;
     this.#stream = stream;
     this.#encoder = new ScopeEncoder(encoder, declare, () => LogView.open(store.log, stream));
+    this.#lineage = new Lineage(store.log, stream);
     this.#recent = recent;
     this.#set = new SegmentSet(store, stream, this.name, vectorFormat);
     this.#exclusively = exclusively;
@@ -132,6 +135,7 @@ export class VectorIndex implements Projection {
       return vector && this.#stored.compare(vector);
     }
     return this.#inTurn(async () => {
+      await this.#checkpoint();
       await this.#load();
       const vector = this.#matrix?.vectorOf(seq);
       return vector && this.#matrix?.compare(vector);
@@ -149,16 +153,17 @@ export class VectorIndex implements Projection {
       .reduce((sum, part) => sum + (gapsIn(loaded, part).length > 0 ? part.bytes : 0), 0);
   }
 
-  /** Segments that hold nothing new outside `except` are left where they are. */
+  /** As of the latest checkpoint that was read. Segments that hold nothing new outside `except` are left where they are. */
   async #load(except?: Stretch): Promise<void> {
-    for (;;) {
-      const checkpoint = await this.#checkpoint();
-      if (checkpoint === this.#whole || (await this.#loadFrom(checkpoint, except))) return;
+    let checkpoint = this.#latest ?? (await this.#checkpoint());
+    while (checkpoint !== this.#whole && !(await this.#loadFrom(checkpoint, except))) {
+      checkpoint = await this.#checkpoint();
     }
   }
 
   async #loadFrom(checkpoint: Checkpoint, except: Stretch | undefined): Promise<boolean> {
-    if (checkpoint.erasure !== this.#erasure) {
+    const continues = await this.#lineage.continuesAt(checkpoint.head);
+    if (!continues || checkpoint.erasure !== this.#erasure) {
       [this.#matrix, this.#loaded, this.#erasure] = [undefined, [], checkpoint.erasure];
     }
     const parts = this.#set.soundParts(checkpoint);
