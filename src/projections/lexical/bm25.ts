@@ -76,19 +76,22 @@ export async function scoreTerms(
   const rows = new Scores(lengths.length);
   const [conversations, mentions] = [new Scores(count + 1), new Scores(count + 1)];
   const matches: Match[] = [];
+  const add = (match: Match, { seqs, counts }: Postings): void => {
+    for (let i = 0; i < seqs.length; i++) {
+      const seq = seqs[i]!;
+      rows.add(seq, match.scoreOf(seq, counts[i]!));
+      if (conversationOf[seq]) mentions.add(conversationOf[seq], counts[i]!);
+    }
+  };
 
   for (const { term, weight } of terms) {
     const postings = postingsIn(snapshot, term);
     if (postings.length === 0) continue;
     const match = matchOf(snapshot.catalog, postings, weight);
     matches.push(match);
-    for (const { seqs, counts } of postings) {
-      for (let i = 0; i < seqs.length; i++) {
-        const seq = seqs[i]!;
-        rows.add(seq, match.scoreOf(seq, counts[i]!));
-        if (conversationOf[seq]) mentions.add(conversationOf[seq], counts[i]!);
-      }
-      if (pace?.isDueAfter(COST * seqs.length)) await pace.breathe();
+    for (const each of postings) {
+      add(match, each);
+      if (pace?.isDueAfter(COST * each.seqs.length)) await pace.breathe();
     }
 
     const worth = weight * idf(count, mentions.touched.length);
