@@ -1,6 +1,9 @@
 // Larger batches are no faster on a CPU, and a query has to wait for the one that is running.
 const MAX_BATCH_TEXTS = 16;
-const MAX_BATCH_CHARACTERS = 1024;
+const MAX_BATCH_TOKENS = 192;
+
+/** A word or a sign. Their count is much nearer to a tokenizer's than that of the characters. */
+const TOKEN = /[a-z]{1,10}|\S/gi;
 
 interface PlacedText {
   readonly text: string;
@@ -23,13 +26,13 @@ export async function inBatches<Answer>(
 /** Groups texts of like length, since a batch is padded to its longest. */
 export function* batchesByLength(texts: readonly string[]): Generator<PlacedText[]> {
   const shortestFirst = texts
-    .map((text, position) => ({ text, position }))
-    .toSorted((a, b) => a.text.length - b.text.length);
+    .map((text, position) => ({ text, position, tokens: text.match(TOKEN)?.length ?? 0 }))
+    .toSorted((a, b) => a.tokens - b.tokens);
 
   let batch: PlacedText[] = [];
   for (const next of shortestFirst) {
-    const paddedCharacters = (batch.length + 1) * next.text.length;
-    const full = batch.length === MAX_BATCH_TEXTS || paddedCharacters > MAX_BATCH_CHARACTERS;
+    const paddedTokens = (batch.length + 1) * next.tokens;
+    const full = batch.length === MAX_BATCH_TEXTS || paddedTokens > MAX_BATCH_TOKENS;
     if (full && batch.length > 0) {
       yield batch;
       batch = [];
