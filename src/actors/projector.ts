@@ -5,6 +5,8 @@ import type { Projection } from "../projections/checkpoint.ts";
 
 /** Writes come in bursts, and one step after a burst costs less than one after each write. */
 const GATHER_DELAY_MS = 200;
+/** After this many quick steps that the log outran, it is only chasing a writer, and gathers again. */
+const MAX_CHASING_STEPS = 6;
 const FIRST_RETRY_DELAY_MS = 2000;
 const MAX_RETRY_DELAY_MS = 300_000;
 /** A step that takes this long is reported in coverage, and may yet end. */
@@ -24,9 +26,14 @@ export interface Input {
 export interface Context extends Input {
   /** The log moved during the current step. */
   readonly isBehind: boolean;
+  readonly chasingSteps: number;
+  /** Someone waits for it to catch up, so it takes no pause. */
+  readonly isAwaited: boolean;
   readonly failuresInARow: number;
   readonly caughtUpTo: number;
 }
+
+const FLUSH = { target: "catchingUp", actions: "noteAwaited" } as const;
 
 const WHEN_ON_DUTY = [
   { guard: "isOnDuty", target: "catchingUp" },
@@ -51,12 +58,19 @@ export const projectorMachine = setup({
   actions: {
     explain: ({ context }, failure: AnnalsError) =>
       context.failures.set(context.projection.name, failure),
+    noteAwaited: assign({ isAwaited: true, isBehind: true }),
+    countStep: assign({
+      chasingSteps: ({ context }) => (context.isBehind ? context.chasingSteps + 1 : 0),
+    }),
     recover: enqueueActions(({ context, enqueue }) => {
       enqueue(() => context.failures.delete(context.projection.name));
       enqueue.assign({ failuresInARow: 0 });
     }),
   },
-  guards: { isOnDuty: ({ context }) => context.isOnDuty() },
+  guards: {
+    isOnDuty: ({ context }) => context.isOnDuty(),
+    isChasing: ({ context }) => context.chasingSteps >= MAX_CHASING_STEPS && !context.isAwaited,
+  },
   delays: {
     patienceMs: ({ context }) => patienceOf(context),
     retryDelayMs: ({ context }) =>
@@ -64,12 +78,20 @@ export const projectorMachine = setup({
   },
 }).createMachine({
   id: "projector",
-  context: ({ input }) => ({ ...input, isBehind: false, failuresInARow: 0, caughtUpTo: 0 }),
+  context: ({ input }) => ({
+    ...input,
+    isBehind: false,
+    chasingSteps: 0,
+    isAwaited: false,
+    failuresInARow: 0,
+    caughtUpTo: 0,
+  }),
   initial: "gathering",
   states: {
     gathering: {
+      entry: assign({ chasingSteps: 0, isAwaited: false }),
       after: { [GATHER_DELAY_MS]: WHEN_ON_DUTY },
-      on: { flush: "catchingUp", hurry: "catchingUp" },
+      on: { flush: FLUSH, hurry: FLUSH },
     },
     catchingUp: {
       entry: assign({ isBehind: false }),
@@ -77,11 +99,12 @@ export const projectorMachine = setup({
         src: "step",
         input: ({ context }) => context,
         onDone: [
+          { guard: "isChasing", target: "gathering", actions: "recover" },
           {
             guard: ({ context, event }) => !event.output || context.isBehind,
             target: "catchingUp",
             reenter: true,
-            actions: "recover",
+            actions: ["recover", "countStep"],
           },
           {
             target: "caughtUp",
@@ -94,6 +117,7 @@ export const projectorMachine = setup({
         },
       },
       after: {
+        [GATHER_DELAY_MS]: { actions: assign({ chasingSteps: 0 }) },
         [SLOW_STEP_MS]: { actions: { type: "explain", params: () => unanswered(SLOW_STEP_MS) } },
         patienceMs: {
           target: "backingOff",
@@ -103,24 +127,24 @@ export const projectorMachine = setup({
       // Noted and not acted on: starting over at each append would starve the work.
       on: {
         "log.appended": { actions: assign({ isBehind: true }) },
-        flush: { actions: assign({ isBehind: true }) },
+        flush: { actions: "noteAwaited" },
         standDown: "standingBy",
       },
     },
     caughtUp: {
       tags: "resting",
       entry: sendParent({ type: "projector.caughtUp" }),
-      on: { "log.appended": "gathering", flush: "catchingUp" },
+      on: { "log.appended": "gathering", flush: FLUSH },
     },
     standingBy: {
       tags: "resting",
-      on: { "log.appended": "gathering", flush: "catchingUp" },
+      on: { "log.appended": "gathering", flush: FLUSH },
     },
     backingOff: {
       tags: "resting",
       entry: assign({ failuresInARow: ({ context }) => context.failuresInARow + 1 }),
       after: { retryDelayMs: WHEN_ON_DUTY },
-      on: { flush: "catchingUp" },
+      on: { flush: FLUSH },
     },
   },
 });

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
 import { commit } from "../../src/actors/commit.ts";
 import { deciding } from "../../src/actors/transaction.ts";
@@ -136,6 +137,24 @@ describe("writes in a row", () => {
     await ana.remember("Sails", { id: "boat" });
     expect(await listed(ana)).toEqual(["Rows", "Sails"]);
   });
+});
+
+it("lets projectors gather behind a writer that never pauses, and catch up when asked", async () => {
+  const [store, clock] = [memoryStore(), manualClock()];
+  const { annals, ana } = await open(store, { clock });
+  await ana.remember("Rows");
+  const commits = vi.spyOn(store.blobs, "commit");
+  clock.advance(200);
+  for (const n of range(100)) {
+    await ana.remember(`Fact ${n}`);
+    await setImmediate();
+  }
+  const lexical = commits.mock.calls.filter(([{ projection }]) => projection === "lexical");
+  expect(lexical.length).toBeGreaterThan(0);
+  expect(lexical.length).toBeLessThan(10);
+
+  await annals.idle();
+  expect(await store.blobs.checkpoint(streamOf(ANA), "lexical")).toContain('"memories":101');
 });
 
 describe("a writer that loses a race", () => {
