@@ -1,5 +1,6 @@
 import { copyFile, mkdir, symlink } from "node:fs/promises";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { inProject } from "../scripts/project.js";
 import { writeDist } from "../scripts/write-dist.js";
 
@@ -11,4 +12,10 @@ export async function installedIn(scratch: string): Promise<{ folder: string; ma
   await symlink(inProject("node_modules"), join(folder, "node_modules"), "junction");
   await writeDist(folder, { checkTypes: false });
   return { folder, main: join(folder, "dist/hosts/cli/main.js") };
+}
+
+/** What `import "annals"` gives. A TypeScript loader's own additions would slow every function. */
+export async function builtAnnals(scratch: string): Promise<typeof import("../src/index.ts")> {
+  const { folder } = await installedIn(scratch);
+  return import(pathToFileURL(join(folder, "dist/node/index.js")).href);
 }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { browser } from "./browser.ts";
 import { importing } from "./importing.ts";
+import { indexing } from "./indexing.ts";
 import { learning } from "./learning.ts";
 import { mcp } from "./mcp.ts";
 import type { Benchmark, Figure, Options } from "./measure.ts";
@@ -15,9 +16,14 @@ import { records } from "./records.ts";
 import { recovery } from "./recovery.ts";
 import { serve } from "./serve.ts";
 import { postgres, redis } from "./servers.ts";
+import { starting } from "./starting.ts";
+import { writes } from "./writes.ts";
 
 const BENCHMARKS: Record<string, Benchmark> = {
+  starting,
   opening,
+  writes,
+  indexing,
   importing,
   learning,
   recovery,
@@ -33,8 +39,9 @@ const BENCHMARKS: Record<string, Benchmark> = {
 
 const command = new Command("npm run bench --")
   .addArgument(new Argument("[names...]", "all, if none is named").choices(Object.keys(BENCHMARKS)))
-  .optionsGroup("For peers and million:")
+  .optionsGroup("For writes, indexing, peers and million:")
   .option("--text <files...>", "take sentences from LoCoMo JSON, JSON lines or plain text")
+  .optionsGroup("For peers and million:")
   .option("--sizes <counts...>", "the numbers of messages to measure at", withSize)
   .option("--keep <folder>", "keep the stores that are built there, and use them again")
   .optionsGroup("For peers:")
