@@ -44,9 +44,12 @@ class Scores {
 /** Where one term of a query stands, and what it adds to the score of a row that holds it. */
 export interface Match {
   readonly postings: readonly Postings[];
+  /** How many rows hold it. */
+  readonly holding: number;
+  readonly weight: number;
   /** Its weight, times its rarity. */
   readonly worth: number;
-  scoreOf(seq: number, count: number): number;
+  readonly scoreOf: (seq: number, count: number) => number;
 }
 
 /** BM25 of one query at two scales: each row, and each conversation. */
@@ -59,10 +62,10 @@ export interface LexicalScores {
 export const postingsIn = ({ segments }: LexicalSnapshot, term: string): Postings[] =>
   segments.flatMap((segment) => postingsOf(segment, term) ?? []);
 
-const idf = (all: number, holding: number): number =>
+export const idf = (all: number, holding: number): number =>
   Math.log(1 + (Math.max(all - holding, 0) + 0.5) / (holding + 0.5));
 
-const saturate = (count: number, relativeLength: number): number =>
+export const saturate = (count: number, relativeLength: number): number =>
   (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 
 export async function scoreTerms(
@@ -105,14 +108,12 @@ export async function scoreTerms(
 }
 
 function matchOf(catalog: Catalog, postings: readonly Postings[], weight: number): Match {
-  const { lengths, rows, totalLength } = catalog;
+  const { lengths, rows, meanLength } = catalog;
   const holding = postings.reduce((sum, { seqs }) => sum + seqs.length, 0);
-  const [worth, meanLength] = [weight * idf(rows, holding), Math.max(1, totalLength / rows)];
-  return {
-    postings,
-    worth,
-    scoreOf: (seq, count) => worth * saturate(count, lengths[seq]! / meanLength),
-  };
+  const worth = weight * idf(rows, holding);
+  const scoreOf = (seq: number, count: number) =>
+    worth * saturate(count, lengths[seq]! / meanLength);
+  return { postings, holding, weight, worth, scoreOf };
 }
 
 /** For each `seq`, whether its row holds every one of the terms. */

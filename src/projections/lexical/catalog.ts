@@ -30,6 +30,10 @@ export class Catalog {
   readonly #sources = new Map<number, number>();
   readonly #latestTurns = new Map<number, number>();
 
+  get meanLength(): number {
+    return Math.max(1, this.totalLength / this.rows);
+  }
+
   /** Takes the segment's rows that are newer than all it holds. */
   extend(segment: LexicalSegment): void {
     const { seqs } = segment;

@@ -1,51 +1,66 @@
 /** People spread a subject over several turns, so a turn is also scored by the words around it. */
-import type { LexicalScores } from "./bm25.ts";
-import { BEFORE, WINDOW } from "./catalog.ts";
+import { idf, type LexicalScores, saturate } from "./bm25.ts";
+import { BEFORE, type Catalog, REACH, WINDOW } from "./catalog.ts";
 
-/** What a term is worth at each place of a window. A turn follows on from the ones before it. */
-const CARRIES = [0, 0, 0.5, 0.7, 1, 0.5, 0.35];
+/** Each row that holds a term puts it in about this many windows, since mentions come together. */
+const WINDOWS_PER_ROW = 4;
 
-/** One value for each window. Scores are shares of the best that any row has alone. */
+/** One value for each window, from 0 to 1. */
 export interface Surroundings {
   /** How much of the query the turn holds, with rare terms counting for more. */
   readonly held: Float32Array;
-  /** A score in which each term counts once, for its best place in the window. */
+  /** BM25 of the turn and those within reach as one text, against the best of these windows. */
   readonly nearby: Float32Array;
-  /** The score of the terms that the turn holds, and the ones before it do not. */
+  /** BM25 of the terms that the turn holds and the ones before it do not, against the best row's. */
   readonly fresh: Float32Array;
 }
 
 /** `windows` are those of `Catalog.windowsOf`. */
 export function surroundingsOf(
   { rows, matches }: LexicalScores,
+  catalog: Catalog,
   windows: Uint32Array,
 ): Surroundings {
-  const count = windows.length / WINDOW;
-  const zeros = () => new Float32Array(count);
+  const zeros = () => new Float32Array(windows.length / WINDOW);
   const [held, nearby, fresh] = [zeros(), zeros(), zeros()];
+  const lengths = zeros().map((_, row) => relativeLengthOf(catalog, withinReach(windows, row)));
   const worthOfAll = matches.reduce((sum, { worth }) => sum + worth, 0);
   const counts = new Uint8Array(rows.values.length);
 
-  for (const match of matches) {
-    for (const postings of match.postings) {
-      for (let i = 0; i < postings.seqs.length; i++)
-        counts[postings.seqs[i]!] = postings.counts[i]!;
+  for (const { postings, holding, weight, worth, scoreOf } of matches) {
+    for (const { seqs, counts: own } of postings) {
+      for (let i = 0; i < seqs.length; i++) counts[seqs[i]!] = own[i]!;
     }
-    for (let row = 0; row < count; row++) {
-      let best = 0;
-      let isFirst = true;
+    const windowWorth = weight * idf(catalog.rows, WINDOWS_PER_ROW * holding);
+    for (let row = 0; row < held.length; row++) {
+      let [earlier, near] = [0, 0];
       for (let place = 0; place < WINDOW; place++) {
-        const seq = windows[row * WINDOW + place]!;
-        if (!counts[seq]) continue;
-        const share = match.scoreOf(seq, counts[seq]) / rows.top;
-        best = Math.max(best, CARRIES[place]! * share);
-        if (place === BEFORE) held[row]! += match.worth / worthOfAll;
-        if (isFirst && place === BEFORE) fresh[row]! += share;
-        isFirst = false;
+        const count = counts[windows[row * WINDOW + place]!] ?? 0;
+        if (place < BEFORE) earlier += count;
+        if (place >= BEFORE - REACH) near += count;
       }
-      nearby[row]! += best;
+      nearby[row]! += windowWorth * saturate(near, lengths[row]!);
+      const seq = windows[row * WINDOW + BEFORE]!;
+      if (!counts[seq]) continue;
+      held[row]! += worth / worthOfAll;
+      if (earlier === 0) fresh[row]! += scoreOf(seq, counts[seq]) / rows.top;
     }
-    for (const { seqs } of match.postings) counts.fill(0, seqs[0], seqs.at(-1)! + 1);
+    for (const { seqs } of postings) counts.fill(0, seqs[0], seqs.at(-1)! + 1);
   }
-  return { held, nearby, fresh };
+  const top = nearby.reduce((highest, score) => Math.max(highest, score), 0) || 1;
+  return { held, nearby: nearby.map((score) => score / top), fresh };
+}
+
+/** The row and the turns on either side, with 0 where there is none. */
+export const withinReach = (windows: Uint32Array, row: number): Uint32Array =>
+  windows.subarray(row * WINDOW + BEFORE - REACH, (row + 1) * WINDOW);
+
+/** Per turn, so that a memory or a short conversation is not favoured for having few of them. */
+function relativeLengthOf({ lengths, meanLength }: Catalog, seqs: Uint32Array): number {
+  let [length, turns] = [0, 0];
+  for (const seq of seqs) {
+    length += lengths[seq]!;
+    if (seq) turns++;
+  }
+  return length / Math.max(1, turns) / meanLength;
 }

@@ -1,7 +1,7 @@
 /** Each index proposes its best rows, and only those are weighed by every signal. */
 import { Best, type IsAllowed } from "../best.ts";
-import { BEFORE, REACH, WINDOW } from "../lexical/catalog.ts";
-import { surroundingsOf } from "../lexical/surroundings.ts";
+import { BEFORE, WINDOW } from "../lexical/catalog.ts";
+import { surroundingsOf, withinReach } from "../lexical/surroundings.ts";
 import { ROW } from "../segments/segment.ts";
 import { CUE } from "../text/cues.ts";
 import type { Evidence } from "./evidence.ts";
@@ -54,9 +54,9 @@ export class Ranking {
     };
     for (const pool of pools) {
       pool.seqs.forEach(consider);
-      catalog.windowsOf(pool.seqs.slice(0, depth * WITH_NEIGHBOURS)).forEach((seq, place) => {
-        if (place % WINDOW >= BEFORE - REACH) consider(seq);
-      });
+      const leading = pool.seqs.slice(0, depth * WITH_NEIGHBOURS);
+      const windows = catalog.windowsOf(leading);
+      for (const row of leading.keys()) withinReach(windows, row).forEach(consider);
     }
     return {
       ranked: this.#weigh(seqs).toSorted((a, b) => b.weight - a.weight || b.seq - a.seq),
@@ -99,8 +99,7 @@ export class Ranking {
     const evidence = this.#evidence;
     const { query, catalog, words } = evidence;
     const windows = catalog.windowsOf(seqs);
-    const { held, nearby, fresh } = surroundingsOf(words, windows);
-    const topNearby = nearby.reduce((top, value) => Math.max(top, value), 1);
+    const { held, nearby, fresh } = surroundingsOf(words, catalog, windows);
     // The items of a list are mentioned one at a time, and far apart.
     const spread = query.asksForList ? 0 : Math.min(1, evidence.subjectTerms / MANY_TERMS);
 
@@ -109,17 +108,14 @@ export class Ranking {
       const has = (cue: number) => (catalog.cues[seq]! & cue) !== 0;
       const question = this.#questionBefore(seq);
       let meaningNearby = 0;
-      for (let place = BEFORE - REACH; place < WINDOW; place++) {
-        meaningNearby = Math.max(
-          meaningNearby,
-          this.#meaning.shareOf(windows[row * WINDOW + place]!),
-        );
+      for (const turn of withinReach(windows, row)) {
+        meaningNearby = Math.max(meaningNearby, this.#meaning.shareOf(turn));
       }
       // A memory stands alone, and is its own surroundings.
       const signals: Signals = {
         words: held[row]!,
-        wordsNearby: nearby[row]! / topNearby,
-        wordsSpread: (spread * nearby[row]!) / topNearby,
+        wordsNearby: nearby[row]!,
+        wordsSpread: spread * nearby[row]!,
         wordsInConversation: isMemory
           ? words.rows.shareOf(seq)
           : words.conversations.shareOf(catalog.conversations[seq]!),
