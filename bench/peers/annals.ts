@@ -11,7 +11,7 @@ import { HITS, type Latency, latencyOf } from "./timing.ts";
 
 export const SCOPE = { user: "me" };
 
-const BUILT = new URL("../../dist/index.js", import.meta.url).href;
+const BUILT = new URL("../../dist/node/index.js", import.meta.url).href;
 const CONVERSATIONS_IN_FLIGHT = 16;
 const PAUSE_BETWEEN_WRITES_MS = 15;
 

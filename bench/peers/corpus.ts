@@ -8,7 +8,7 @@ import type { Embedder } from "../../src/index.ts";
 import { queryOfWords } from "../../src/projections/recall/query.ts";
 import { inFirstPerson } from "../../src/projections/recall/speakers.ts";
 import { passagesOf } from "../../src/projections/text/passages.ts";
-import { termsOf } from "../../src/projections/text/words.ts";
+import { wordsOf } from "../../src/projections/text/words.ts";
 import { type Embedded, lookingUp } from "./look-up.ts";
 import { type Random, randomFrom } from "./random.ts";
 import { readText, type Text } from "./text.ts";
@@ -67,11 +67,11 @@ export async function loadCorpus(size: number, files: readonly string[] = []): P
 
 /** Annals embeds a query that names a speaker in other words, and here gets the same vector for it. */
 function reworded(queries: readonly Query[], speakers: readonly string[]): Query[] {
-  const names = speakers.slice(0, 2).flatMap((name) => termsOf(name));
+  const names = speakers.slice(0, 2).flatMap((name) => wordsOf(name));
   return queries.map(({ text, vector }) => {
     const query = queryOfWords(text);
-    const named = query.terms.filter((term) => names.includes(term));
-    return { text: inFirstPerson(query, new Map(named.map((term) => [term, term]))), vector };
+    const named = names.filter((name) => wordsOf(text).includes(name));
+    return { text: inFirstPerson(query, new Map(named.map((name) => [name, name]))), vector };
   });
 }
 

@@ -1,4 +1,4 @@
-import { openAnnals } from "../../dist/index.js";
+import { openAnnals } from "../../dist/node/index.js";
 import { answerWith, task } from "./start-task.js";
 
 const vectors = new Map(task.queries.map(({ text, vector }) => [text, Float32Array.from(vector)]));

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { range } from "../engine/support.ts";
 import { found, open, say, topicEmbedder } from "./support.ts";
 
 const first = async (scope, query, options?) => (await scope.recall(query, options)).hits[0];
@@ -12,6 +13,34 @@ describe("ranking", () => {
     const { ana } = await open();
     await say(ana, "c", text, "Lovely weather");
     expect(await found(ana, query)).toEqual([text]);
+  });
+
+  it("puts the form that was asked for first, since it may be a name", async () => {
+    const { ana } = await open();
+    await say(ana, "a", "Drew is my landlord");
+    await say(ana, "b", "I like to draw");
+    expect(await found(ana, "drew")).toEqual(["Drew is my landlord", "I like to draw"]);
+    expect(await found(ana, "Drew")).toEqual(["Drew is my landlord"]);
+  });
+
+  it("prefers the user's turns when the user asks about themselves", async () => {
+    const { ana } = await open();
+    await say(ana, "a", "Pills: ramipril");
+    await say(ana, "b", { role: "assistant", content: "Pills: various" });
+    expect((await first(ana, "What pills do I take?")).text).toBe("Pills: ramipril");
+    expect((await first(ana, "What pills did you tell me of?")).text).toBe("Pills: various");
+  });
+
+  it("is not crowded out by nearer memories that a filter leaves out", async () => {
+    const { annals, ana } = await open({ embedder: topicEmbedder(/pet|terrier/, /adopted/) });
+    for (const n of range(80)) await ana.remember(`Pet ${n}: a terrier`, { author: "Ines" });
+    await say(ana, "a", { content: "We adopted a terrier", author: "Wren" });
+    for (const n of range(12)) await say(ana, `b${n}`, { content: "Keep it", author: "Wren" });
+    await annals.idle();
+    const query = "Which pet is it that I could keep?";
+    expect(await found(ana, query, { filter: { author: "Wren" } })).toContain(
+      "We adopted a terrier",
+    );
   });
 
   it("still tells forms apart inside quotes", async () => {
@@ -76,7 +105,12 @@ describe("a speaker's name in a query", () => {
     ["Where is Tobiah’s bike?", "Where is my bike?"],
     ["What did Katarina Lind ride?", "What did I ride?"],
     ["Where is Ines's bike?", "Where is Ines's bike?"],
-    ["Tobiah", "Tobiah"],
+    ["Did Tobiah and Katarina ride?", "Did we ride?"],
+    ["Did Tobiah see Katarina's bike? ❤️", "Did I see your bike? ❤️"],
+    ["Who is Tobiah?", "Who is Tobiah?"],
+    ["Is the lind tree in bloom?", "Is the lind tree in bloom?"],
+    ["Who went to Tibet, or to Lund?", "Who went to Tibet, or to Lund?"],
+    ["¿Dónde vive Tobiah?", "¿Dónde vive Tobiah?"],
   ])("is embedded in the first person: %s", async (query, reworded) => {
     const { ana, asked } = await chat();
     await ana.recall(query);

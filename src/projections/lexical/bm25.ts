@@ -5,12 +5,15 @@ import { type Postings, postingsOf } from "./segment.ts";
 
 const K1 = 1.2;
 const B = 0.6;
+/** What "went" counts for, in a search for "go". */
+const OTHER_FORM = 0.7;
 /** Of one posting, in the units of `Pace`. */
 const COST = 0.05;
 
 export interface WeightedTerm {
   readonly term: string;
   readonly weight: number;
+  readonly otherForms?: readonly string[];
 }
 
 /** Sums for a few of many slots, which remember the slots that they touched. */
@@ -41,9 +44,14 @@ class Scores {
   }
 }
 
+interface Mentions extends Postings {
+  /** What each counts for. */
+  readonly share: number;
+}
+
 /** Where one term of a query stands, and what it adds to the score of a row that holds it. */
 export interface Match {
-  readonly postings: readonly Postings[];
+  readonly postings: readonly Mentions[];
   /** How many rows hold it. */
   readonly holding: number;
   readonly weight: number;
@@ -79,16 +87,21 @@ export async function scoreTerms(
   const rows = new Scores(lengths.length);
   const [conversations, mentions] = [new Scores(count + 1), new Scores(count + 1)];
   const matches: Match[] = [];
-  const add = (match: Match, { seqs, counts }: Postings): void => {
+  const add = (match: Match, { seqs, counts, share }: Mentions): void => {
     for (let i = 0; i < seqs.length; i++) {
       const seq = seqs[i]!;
-      rows.add(seq, match.scoreOf(seq, counts[i]!));
-      if (conversationOf[seq]) mentions.add(conversationOf[seq], counts[i]!);
+      rows.add(seq, match.scoreOf(seq, share * counts[i]!));
+      if (conversationOf[seq]) mentions.add(conversationOf[seq], share * counts[i]!);
     }
   };
 
-  for (const { term, weight } of terms) {
-    const postings = postingsIn(snapshot, term);
+  for (const { term, weight, otherForms = [] } of terms) {
+    const postings = [term, ...otherForms].flatMap((form) =>
+      postingsIn(snapshot, form).map((each) => ({
+        ...each,
+        share: form === term ? 1 : OTHER_FORM,
+      })),
+    );
     if (postings.length === 0) continue;
     const match = matchOf(snapshot.catalog, postings, weight);
     matches.push(match);
@@ -107,7 +120,7 @@ export async function scoreTerms(
   return { rows, conversations, matches };
 }
 
-function matchOf(catalog: Catalog, postings: readonly Postings[], weight: number): Match {
+function matchOf(catalog: Catalog, postings: readonly Mentions[], weight: number): Match {
   const { lengths, rows, meanLength } = catalog;
   const holding = postings.reduce((sum, { seqs }) => sum + seqs.length, 0);
   const worth = weight * idf(rows, holding);

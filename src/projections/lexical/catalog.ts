@@ -23,6 +23,8 @@ export class Catalog {
   conversations = new Uint32Array(0);
   readonly conversationLengths = [0];
   rows = 0;
+  /** The rows that are not memories. */
+  turns = 0;
   totalLength = 0;
   /** The highest `seq` that it holds. */
   last = 0;
@@ -100,5 +102,6 @@ export class Catalog {
     this.conversations[seq] = conversation;
     this.conversationLengths[conversation]! += this.lengths[seq]!;
     this.#latestTurns.set(conversationHash, seq);
+    this.turns++;
   }
 }

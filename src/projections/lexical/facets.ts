@@ -2,7 +2,7 @@
 import crc32 from "crc-32";
 import type { Metadata } from "../../domain/events.ts";
 import { canonicalJson } from "../../domain/keys.ts";
-import { isStopTerm, termsOf } from "../text/words.ts";
+import { isStopTerm, termsOf, wordsOf } from "../text/words.ts";
 
 export interface Labels {
   readonly kind?: string | undefined;
@@ -19,16 +19,26 @@ export const facetsOf = ({ kind, author, metadata = {} }: Labels): string[] => [
   ...Object.entries(metadata).map(([name, value]) => facet("metadata", name, value)),
 ];
 
-export const speakerTerm = (term: string): string => `@${term}`;
+export const speakerTerm = (word: string): string => `@${word}`;
+
+/** Shorter names, and those with fewer consonants, sound like too many others. */
+const TELLING = { letters: 5, sounds: 3 };
 
 /** The same for most spellings of a name: its first letter, and its consonants without repeats. */
-export const soundTerm = (term: string): string =>
-  `@~${term
+function soundTerms(word: string, lengths: readonly number[]): string[] {
+  const sounds = word
     .replace(/[cq]/g, "k")
     .replace(/(?<=.)[aehiouy]/g, "")
-    .replace(/(.)\1+/g, "$1")}`;
+    .replace(/(.)\1+/g, "$1");
+  if (word.length < TELLING.letters || sounds.length < TELLING.sounds) return [];
+  return lengths.map((length) => `@~${sounds}${length}`);
+}
+
+/** "Mohamed" finds the rows of "Muhammad". */
+export const soundTermsNear = (word: string): string[] =>
+  soundTerms(word, [word.length, word.length + 1, word.length - 1]);
 
 export const speakerTermsOf = (author = ""): string[] =>
-  termsOf(author)
-    .filter((term) => !isStopTerm(term))
-    .flatMap((term) => [speakerTerm(term), soundTerm(term)]);
+  wordsOf(author)
+    .filter((word) => !termsOf(word).some(isStopTerm))
+    .flatMap((word) => [speakerTerm(word), ...soundTerms(word, [word.length])]);

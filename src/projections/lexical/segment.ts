@@ -142,7 +142,7 @@ export function buildLexicalSegment(events: readonly Event[]): LexicalSegment {
     seqs: Uint32Array.from(rows, ({ event }) => event.seq),
     kinds: Uint8Array.from(rows, ({ event }) => rowKindOf(event)),
     lengths,
-    cues: Uint8Array.from(rows, ({ text }) => cuesOf(text)),
+    cues: Uint8Array.from(rows, ({ text, event }) => cuesOf(text, event.role)),
     times: Float64Array.from(rows, ({ time }) => startOf(time)),
     conversations: Uint32Array.from(rows, ({ conversation }) => conversation),
     origins: Uint32Array.from(rows, ({ origin = "" }) => crc32.str(origin)),

@@ -4,6 +4,8 @@ import { BEFORE, type Catalog, REACH, WINDOW } from "./catalog.ts";
 
 /** Each row that holds a term puts it in about this many windows, since mentions come together. */
 const WINDOWS_PER_ROW = 4;
+/** Counts are kept in these, since there is one for every event in the log. */
+const TENTHS = 10;
 
 /** One value for each window, from 0 to 1. */
 export interface Surroundings {
@@ -25,11 +27,11 @@ export function surroundingsOf(
   const [held, nearby, fresh] = [zeros(), zeros(), zeros()];
   const lengths = zeros().map((_, row) => relativeLengthOf(catalog, withinReach(windows, row)));
   const worthOfAll = matches.reduce((sum, { worth }) => sum + worth, 0);
-  const counts = new Uint8Array(rows.values.length);
+  const counts = new Uint16Array(rows.values.length);
 
   for (const { postings, holding, weight, worth, scoreOf } of matches) {
-    for (const { seqs, counts: own } of postings) {
-      for (let i = 0; i < seqs.length; i++) counts[seqs[i]!] = own[i]!;
+    for (const { seqs, counts: own, share } of postings) {
+      for (let i = 0; i < seqs.length; i++) counts[seqs[i]!]! += share * own[i]! * TENTHS;
     }
     const windowWorth = weight * idf(catalog.rows, WINDOWS_PER_ROW * holding);
     for (let row = 0; row < held.length; row++) {
@@ -39,11 +41,11 @@ export function surroundingsOf(
         if (place < BEFORE) earlier += count;
         if (place >= BEFORE - REACH) near += count;
       }
-      nearby[row]! += windowWorth * saturate(near, lengths[row]!);
+      nearby[row]! += windowWorth * saturate(near / TENTHS, lengths[row]!);
       const seq = windows[row * WINDOW + BEFORE]!;
-      if (!counts[seq]) continue;
-      held[row]! += worth / worthOfAll;
-      if (earlier === 0) fresh[row]! += scoreOf(seq, counts[seq]) / rows.top;
+      const count = (counts[seq] ?? 0) / TENTHS;
+      held[row]! += (Math.min(1, count) * worth) / worthOfAll;
+      if (earlier === 0) fresh[row]! += scoreOf(seq, count) / rows.top;
     }
     for (const { seqs } of postings) counts.fill(0, seqs[0], seqs.at(-1)! + 1);
   }

@@ -4,6 +4,8 @@ import { holdingAll, type LexicalScores, scoreTerms } from "../lexical/bm25.ts";
 import type { Catalog } from "../lexical/catalog.ts";
 import type { LexicalSnapshot } from "../lexical/index.ts";
 import type { Pace } from "../pace.ts";
+import { otherFormsOf } from "../text/irregular.ts";
+import { capitalisedIn, termsOf } from "../text/words.ts";
 import type { Similarities } from "../vector/similarities.ts";
 import type { Query } from "./query.ts";
 import { speakersIn } from "./speakers.ts";
@@ -19,6 +21,7 @@ export interface Evidence {
   readonly similarities: Similarities | undefined;
   /** How many of its terms are not a speaker's name. */
   readonly subjectTerms: number;
+  readonly namesOneSpeaker: boolean;
   readonly isByNamedSpeaker: IsAllowed;
   readonly isAtNamedTime: IsAllowed;
   readonly isAroundNamedTime: IsAllowed;
@@ -32,16 +35,21 @@ export async function evidenceOf(
 ): Promise<Evidence> {
   const { catalog } = snapshot;
   const speakers = speakersIn(query, snapshot);
+  const names = termsOf([...speakers.keys()].join(" "));
+  const capitalised = termsOf(capitalisedIn(query.text).join(" "));
   const weighted = query.terms.map((term) => ({
     term,
-    weight: speakers.has(term) ? SPEAKER_NAME_WEIGHT : 1,
+    weight: names.includes(term) ? SPEAKER_NAME_WEIGHT : 1,
+    // "Drew" and "the Fed" are not verbs.
+    otherForms: capitalised.includes(term) ? [] : otherFormsOf(term),
   }));
   return {
     query,
     catalog,
     words: await scoreTerms(snapshot, weighted, pace),
     similarities,
-    subjectTerms: query.terms.length - speakers.size,
+    subjectTerms: query.terms.filter((term) => !names.includes(term)).length,
+    namesOneSpeaker: speakers.size === 1,
     // Naming two speakers singles out neither, and no row holds both names.
     isByNamedSpeaker:
       speakers.size > 0 ? holdingAll(snapshot, [...speakers.values()]) : () => false,

@@ -4,6 +4,10 @@ import type { Evidence } from "./evidence.ts";
 
 /** Below this cosine, two texts have no more in common than any two. */
 const UNRELATED = 0.2;
+/** Beside a good match, less will do. */
+const UNRELATED_NEIGHBOUR = 0.1;
+/** A weaker best match is not scaled up to look like a good one. */
+const LEAST_TOP = 0.3;
 /** How many of the nearest memories lead to the messages that they came from. */
 const ROUTES = 16;
 
@@ -19,27 +23,21 @@ export class Meaning {
     this.#evidence = evidence;
   }
 
-  /** The nearest rows, and the sources of the nearest memories. Any of them may be refused later. */
+  /** The nearest allowed rows, and in the first search those that the nearest memories came from. */
   search(depth: number, isAllowed: IsAllowed): { seqs: number[]; isExhaustive: boolean } {
-    const { similarities, catalog } = this.#evidence;
-    const isMemory = (seq: number) => catalog.kinds[seq] === ROW.memory;
-    const best = new Best(depth, UNRELATED);
-    similarities?.propose(best, isAllowed);
+    const best = this.#nearest(depth, isAllowed);
     const seqs = best.ranked();
-    if (this.#top !== undefined) return { seqs, isExhaustive: !best.isFull };
-
-    this.#top = Math.max(2 * UNRELATED, this.#cosineOf(seqs[0] ?? 0) || 0);
-    for (const memory of seqs.filter(isMemory).slice(0, ROUTES)) {
-      const [source, cosine] = [catalog.sourceOf(memory), this.#cosineOf(memory)];
-      if (!source || this.#cosineOf(source) >= cosine) continue;
-      this.#cosines.set(source, cosine);
-      seqs.push(source);
+    if (this.#top === undefined) {
+      const sources = this.#followRoutes().filter(isAllowed);
+      const leaders = [...seqs.slice(0, 1), ...sources];
+      this.#top = Math.max(LEAST_TOP, ...leaders.map((seq) => this.#cosineOf(seq)));
+      seqs.push(...sources);
     }
     return { seqs, isExhaustive: !best.isFull };
   }
 
-  isRelated(seq: number): boolean {
-    return this.#cosineOf(seq) >= UNRELATED;
+  isFaintlyRelated(seq: number): boolean {
+    return this.#cosineOf(seq) >= UNRELATED_NEIGHBOUR;
   }
 
   /** A row that is not embedded yet is taken to match by meaning as well as it does by words. */
@@ -47,6 +45,25 @@ export class Meaning {
     const cosine = this.#cosineOf(seq);
     if (Number.isNaN(cosine)) return this.#evidence.words.rows.shareOf(seq);
     return Math.max(0, cosine) / (this.#top ?? 1);
+  }
+
+  #nearest(size: number, isAllowed: IsAllowed): Best {
+    const best = new Best(size, UNRELATED);
+    this.#evidence.similarities?.propose(best, isAllowed);
+    return best;
+  }
+
+  /** Lends the cosines of the nearest memories to their sources, and returns those that gained. */
+  #followRoutes(): number[] {
+    const { catalog } = this.#evidence;
+    if (catalog.turns === 0 || catalog.turns === catalog.rows) return [];
+    const memories = this.#nearest(ROUTES, (seq) => catalog.kinds[seq] === ROW.memory);
+    return memories.ranked().flatMap((memory) => {
+      const [source, cosine] = [catalog.sourceOf(memory), this.#cosineOf(memory)];
+      if (!source || this.#cosineOf(source) >= cosine) return [];
+      this.#cosines.set(source, cosine);
+      return [source];
+    });
   }
 
   #cosineOf(seq: number): number {

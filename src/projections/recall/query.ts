@@ -1,6 +1,7 @@
 import { withoutMiddle } from "../../domain/text.ts";
 import type { Period } from "../../domain/time.ts";
 import { unique } from "../../domain/values.ts";
+import { FIRST_PERSON } from "../text/cues.ts";
 import { isStopTerm, termsOf, wordsOf } from "../text/words.ts";
 import { periodsIn } from "./times.ts";
 
@@ -20,14 +21,17 @@ export interface Query {
   /** The answer is likely to be a proper noun. */
   readonly asksForName: boolean;
   readonly asksForList: boolean;
+  /** It says "I" or "my", and not "you". */
+  readonly isAboutAsker: boolean;
 }
 
 const QUOTED = /["“„«「]([^"“”„«»「」]+)["”“»」]/g;
 const ASKS_WHEN = /\b(?:when|how long|what (?:date|day|month|year)|which (?:day|month|year))\b/i;
 const ASKS_FOR_NAME = /\b(?:where|who|which|names?|called|cit(?:y|ies)|countr(?:y|ies)|places?)\b/i;
-/** "Which books did…", "What are…", "How many…", and "…has she visited". */
+/** "Which books did…", "Where has she been…", "What are…", "How many…" and "List…". */
 const ASKS_FOR_LIST =
-  /^(?:what|which)(?: \w+){0,3}? \w+[^s\W]s (?:has|have|did|does|do|are|were)\b|^(?:what|which|who) (?:are|were)\b|^how many\b|\b(?:has|have) \w+ \w+(?:ed|en|ne)\b/i;
+  /\b(?:what|which)(?: \w+){0,3}? \w+[^s\W]s (?:has|have|did|does|do|are|were)\b|\b(?:what|which|where|how)(?: \w+){0,4}? (?:has|have) \w+ \w+(?:ed|en|one)\b|\b(?:what|which|who) (?:are|were)\b|\bhow many\b|^list\b|\ball (?:of )?(?:the|my)\b/i;
+const SECOND_PERSON = /\byour?\b/i;
 
 /** Words between single spaces, so that finding a phrase is finding a substring. */
 export const spelledOut = (text: string): string => ` ${wordsOf(text).join(" ")} `;
@@ -49,6 +53,7 @@ export function parseQuery(given: string, now: number): Query {
     asksWhen: ASKS_WHEN.test(text),
     asksForName: ASKS_FOR_NAME.test(text),
     asksForList: ASKS_FOR_LIST.test(text),
+    isAboutAsker: FIRST_PERSON.test(text) && !SECOND_PERSON.test(text),
   };
 }
 
@@ -64,6 +69,7 @@ export function queryOfWords(text: string): Query {
     asksWhen: false,
     asksForName: false,
     asksForList: false,
+    isAboutAsker: false,
   };
 }
 

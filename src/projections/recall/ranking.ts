@@ -39,9 +39,7 @@ export class Ranking {
     const { query, catalog, isAroundNamedTime } = this.#evidence;
     const isAllowed = this.#isAllowed;
     const isThen = (seq: number) => isAroundNamedTime(seq) && isAllowed(seq);
-    // A memory that is not wanted itself may still lead to its source.
-    const isLead = (seq: number) => isAllowed(seq) || catalog.kinds[seq] === ROW.memory;
-    const pools = [this.#byWords(depth, isAllowed), this.#meaning.search(depth, isLead)];
+    const pools = [this.#byWords(depth, isAllowed), this.#meaning.search(depth, isAllowed)];
     if (query.periods.length > 0) {
       pools.push(this.#byWords(depth, isThen), this.#meaning.search(depth, isThen));
     }
@@ -85,7 +83,9 @@ export class Ranking {
   #hasEvidence(seq: number): boolean {
     const { values } = this.#evidence.words.rows;
     return (
-      values[seq]! > 0 || values[this.#questionBefore(seq)]! > 0 || this.#meaning.isRelated(seq)
+      values[seq]! > 0 ||
+      values[this.#questionBefore(seq)]! > 0 ||
+      this.#meaning.isFaintlyRelated(seq)
     );
   }
 
@@ -107,6 +107,8 @@ export class Ranking {
       const isMemory = catalog.kinds[seq] === ROW.memory;
       const has = (cue: number) => (catalog.cues[seq]! & cue) !== 0;
       const question = this.#questionBefore(seq);
+      const isByNamedSpeaker = evidence.isByNamedSpeaker(seq);
+      const isTheirOwn = isByNamedSpeaker || !evidence.namesOneSpeaker;
       let meaningNearby = 0;
       for (const turn of withinReach(windows, row)) {
         meaningNearby = Math.max(meaningNearby, this.#meaning.shareOf(turn));
@@ -114,8 +116,7 @@ export class Ranking {
       // A memory stands alone, and is its own surroundings.
       const signals: Signals = {
         words: held[row]!,
-        wordsNearby: nearby[row]!,
-        wordsSpread: spread * nearby[row]!,
+        wordsNearby: spread * nearby[row]!,
         wordsInConversation: isMemory
           ? words.rows.shareOf(seq)
           : words.conversations.shareOf(catalog.conversations[seq]!),
@@ -124,14 +125,14 @@ export class Ranking {
         meaning: this.#meaning.shareOf(seq),
         meaningNearby,
         answersMeaning: this.#meaning.shareOf(question),
-        namedSpeaker: Number(evidence.isByNamedSpeaker(seq)),
+        namedSpeaker: Number(isByNamedSpeaker),
+        byAsker: Number(query.isAboutAsker && !has(CUE.fromAssistant)),
         atNamedTime: Number(evidence.isAtNamedTime(seq)),
         aroundNamedTime: Number(evidence.isAroundNamedTime(seq)),
         tellsWhen: Number(query.asksWhen && has(CUE.time)),
         tellsWhich: Number(query.asksForName && has(CUE.name)),
-        length: isMemory ? 1 : Math.min(1.2, Math.log1p(catalog.lengths[seq]!) / 3),
         hasNumber: Number(has(CUE.number)),
-        firstPerson: Number(isMemory || has(CUE.firstPerson)),
+        firstPerson: Number(isTheirOwn && (isMemory || has(CUE.firstPerson))),
         opensConversation: Number(windows[row * WINDOW + BEFORE - 2] === 0),
         isNoQuestion: Number(!has(CUE.endsAsking)),
         isMemory: Number(isMemory),

@@ -1,26 +1,25 @@
 /** What ranking weighs. Each signal runs from 0 to about 1; docs/performance.md has their method. */
 export const WEIGHTS = {
-  /** In the row itself, and as BM25 of the turns around it. */
+  /** The query's words in the row, the turns around it, its conversation and the question before it. */
   words: 1,
-  wordsNearby: 0.5,
-  /** The same, as far as the query is likely to be answered over several turns. */
-  wordsSpread: 2,
-  wordsInConversation: 1.5,
+  wordsNearby: 2.5,
+  wordsInConversation: 1,
   answersWords: 1,
   /** It brings the query's words up, where later turns only repeat them. */
-  raisesWords: 0.5,
+  raisesWords: 1,
   /** The cosine of the row or a fact distilled from it, and likewise of its surroundings. */
-  meaning: 2,
+  meaning: 2.5,
   meaningNearby: 3,
   answersMeaning: 0.5,
-  namedSpeaker: 2.5,
+  namedSpeaker: 2,
+  /** "My hobbies" names a speaker too: the user, and not the assistant. */
+  byAsker: 1,
   /** Said at a time that the query names, and said then or in the week after. */
   atNamedTime: 2.5,
   aroundNamedTime: 2.5,
   /** It holds what the question asks for: a time, or a name. */
   tellsWhen: 1,
   tellsWhich: 1,
-  length: 0.5,
   hasNumber: 0.5,
   firstPerson: 0.5,
   opensConversation: 0.5,

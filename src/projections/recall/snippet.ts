@@ -1,3 +1,4 @@
+import { otherFormsOf } from "../text/irregular.ts";
 import { passagesOf } from "../text/passages.ts";
 import { termsOf } from "../text/words.ts";
 import { type Query, spelledOut } from "./query.ts";
@@ -29,7 +30,7 @@ function aroundPhrase(passages: readonly string[], { phrases: [phrase] }: Query)
 function bestPassage(passages: readonly string[], { terms }: Query, nearest: number | undefined) {
   const held = passages.map((passage) => {
     const own = new Set(termsOf(passage));
-    return terms.filter((term) => own.has(term));
+    return terms.filter((term) => [term, ...otherFormsOf(term)].some((form) => own.has(form)));
   });
   // A term that the whole message is about says little of where to look in it.
   const worth = new Map(

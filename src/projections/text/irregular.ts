@@ -1,4 +1,6 @@
-/** English forms that no stemmer can undo, each after its plain form. "Rose" and "lay" are left be. */
+import { termsOf } from "./words.ts";
+
+/** English forms of one word that no stemmer brings together. */
 const FORMS = `
   become became; begin began begun; break broke broken; bring brought; build built; buy bought;
   catch caught; choose chose chosen; come came; draw drew drawn; drink drank; drive drove driven;
@@ -12,9 +14,12 @@ const FORMS = `
   wear wore worn; write wrote written; child children; foot feet; man men; mouse mice;
   tooth teeth; wife wives; woman women`;
 
-export const PLAIN_FORMS: ReadonlyMap<string, string> = new Map(
+const OTHERS = new Map(
   FORMS.split(";").flatMap((group) => {
-    const [plain = "", ...others] = group.trim().split(" ");
-    return others.map((form) => [form, plain] as const);
+    const terms = termsOf(group);
+    return terms.map((term) => [term, terms.filter((other) => other !== term)] as const);
   }),
 );
+
+/** They widen a query, and are not folded in the index, where they might be names. */
+export const otherFormsOf = (term: string): readonly string[] => OTHERS.get(term) ?? [];

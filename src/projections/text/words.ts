@@ -1,6 +1,5 @@
 /** From text to index terms. A change here changes the lexical format's version. */
 import { stem } from "porter2";
-import { PLAIN_FORMS } from "./irregular.ts";
 
 /** Scripts in which spaces do not mark off words, or in Korean's case their endings. */
 export const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -51,6 +50,10 @@ function runsOf(text: string): (string | string[])[] {
 
 export const wordsOf = (text: string): string[] => runsOf(text).flat();
 
+export const CAPITALISED = /(?<![\p{L}\p{N}\p{M}])\p{Lu}[\p{L}\p{M}]*/gu;
+
+export const capitalisedIn = (text: string): string[] => text.match(CAPITALISED) ?? [];
+
 const stems = new Map<string, string>();
 const MAX_CACHED_STEMS = 50_000;
 /** A longer substring would keep the whole text that it was cut from alive. */
@@ -62,10 +65,7 @@ function termOf(word: string): string {
   if (term === undefined) {
     if (stems.size >= MAX_CACHED_STEMS) stems.clear();
     // Stop words keep a mark, because some content words share their stem: "his" and "hi".
-    stems.set(
-      word,
-      (term = STOP_WORDS.has(word) ? `.${word}` : stem(PLAIN_FORMS.get(word) ?? word)),
-    );
+    stems.set(word, (term = STOP_WORDS.has(word) ? `.${word}` : stem(word)));
   }
   return term;
 }

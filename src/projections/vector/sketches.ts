@@ -27,6 +27,8 @@ export class Sketches {
   /** The standard deviation of each dimension, which is what its bit is worth. */
   readonly #spreads: Float32Array;
   #count = 0;
+  /** The query whose scores are in memory. A search asks for them several times. */
+  #scored: Int16Array | undefined;
 
   constructor(rows: Rows, width: number) {
     const { means, spreads } = momentsOf(rows, width);
@@ -49,20 +51,25 @@ export class Sketches {
       sketch(rowAddress, width, unit, this.#blockOf(row) + (row % BLOCK_ROWS));
     }
     this.#count = count;
+    this.#scored = undefined;
   }
 
   /** A score for each row that tends to rise with its cosine. It lasts until the next call. */
   estimates(query: Int16Array): Uint16Array {
-    const { buffer, loops } = this.#scanner;
     const end = this.#blockOf(this.#count + BLOCK_ROWS - 1);
+    if (this.#scored !== query) this.#score(query, end);
+    return new Uint16Array(this.#scanner.buffer, end, this.#count);
+  }
+
+  #score(query: Int16Array, end: number): void {
     // The more that all rows lean one way, the less they differ along it, and the query's lean is noise.
     const lean = this.#centre.reduce((sum, mean, i) => sum + mean * query[i]!, 0);
     const weights = this.#spreads.map(
       (spread, i) => spread * (query[i]! - lean * this.#centre[i]!),
     );
-    writeTables(weights, new Uint8Array(buffer));
-    loops.estimate(this.#blockOf(0), end, this.#width, end);
-    return new Uint16Array(buffer, end, this.#count);
+    writeTables(weights, new Uint8Array(this.#scanner.buffer));
+    this.#scanner.loops.estimate(this.#blockOf(0), end, this.#width, end);
+    this.#scored = query;
   }
 
   #blockOf(row: number): number {
