@@ -117,6 +117,19 @@ describe("a speaker's name in a query", () => {
     expect(asked()).toEqual([reworded]);
   });
 
+  it.each([
+    ["Muhammad", "Mohamed", true],
+    ["Catherine", "Katharine", true],
+    ["John", "Jane", false],
+    ["Maria", "Mario", false],
+    ["Ken", "Kenya", false],
+  ])("takes %s for the speaker when asked of %s: %s", async (author, asked, isSame) => {
+    const { ana } = await open();
+    await say(ana, "a", { content: "Tea", author });
+    await say(ana, "b", { content: "Tea", author: "Wren" });
+    expect((await first(ana, `Is tea for ${asked}?`))["author"]).toBe(isSame ? author : "Wren");
+  });
+
   it("may be spelt another way, unless the chat knows somebody by that spelling", async () => {
     const { ana } = await chat();
     expect((await first(ana, "Is it Catherina's bike?")).text).toBe("My bike is red");

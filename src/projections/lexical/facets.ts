@@ -28,7 +28,7 @@ const TELLING = { letters: 5, sounds: 3 };
 function soundTerms(word: string, lengths: readonly number[]): string[] {
   const sounds = word
     .replace(/[cq]/g, "k")
-    .replace(/(?<=.)[aehiouy]/g, "")
+    .replace(/(?<=.)[aeiouy]|(?<=[^aeiouy])h/g, "")
     .replace(/(.)\1+/g, "$1");
   if (word.length < TELLING.letters || sounds.length < TELLING.sounds) return [];
   return lengths.map((length) => `@~${sounds}${length}`);
