@@ -38,7 +38,7 @@ function dot(a, b) {
   return sum;
 }
 
-function nearest(similarities, size, isAllowed = (_) => true) {
+function nearest(similarities, size, isAllowed = (_seq) => true) {
   const best = new Best(size);
   similarities.propose(best, isAllowed);
   return best.ranked();
@@ -108,7 +108,7 @@ describe("the vector matrix", () => {
 
 describe("choosing the best", () => {
   const scores = fc.array(fc.nat(30), { maxLength: 600, size: "max" });
-  const expected = (values, size, isAllowed = (_) => true) =>
+  const expected = (values, size, isAllowed = (_seq) => true) =>
     [...values.keys()]
       .filter(isAllowed)
       .toSorted((a, b) => values[b] - values[a] || b - a)

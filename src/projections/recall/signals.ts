@@ -24,7 +24,7 @@ export const WEIGHTS = {
   firstPerson: 0.5,
   opensConversation: 0.5,
   isNoQuestion: 0.5,
-  isMemory: 1,
+  isMemory: 1.5,
 };
 
 export type Signals = Record<keyof typeof WEIGHTS, number>;
