@@ -1,7 +1,6 @@
 import { chmod, cp, readdir, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { bundleForNode } from "./bundle-for-node.js";
-import { nameSchemaImports } from "./name-schema-imports.js";
 import { inProject, readJson, run } from "./project.js";
 import { vendorChrono } from "./vendor-chrono.js";
 
@@ -15,7 +14,6 @@ export async function writeDist(packageFolder, { checkTypes = true } = {}) {
   await rm(dist, { recursive: true, force: true });
   run(`tsc --project tsconfig.build.json --outDir "${dist}" --noCheck ${!checkTypes}`);
   await vendorChrono(dist);
-  await nameSchemaImports(dist);
 
   for (const file of await readdir(inProject("src"), { recursive: true })) {
     if (/\.generated\.(c?js|d\.ts|licences\.txt)$/.test(file)) {

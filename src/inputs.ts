@@ -2,6 +2,7 @@
 import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
+import { Array as List, Boolean as Flag, Literals, Struct, optional } from "effect/Schema";
 import * as SchemaIssue from "effect/SchemaIssue";
 import * as SchemaTransformation from "effect/SchemaTransformation";
 import type { AiSdkModel } from "./adapters/models/ai-sdk.ts";
@@ -17,8 +18,6 @@ import type { Store } from "./domain/ports/store.ts";
 import { cleanText, quoted } from "./domain/text.ts";
 import { isPlainObject } from "./domain/values.ts";
 import type { ContextOptions, ImportOptions, OpenOptions, RestoreOptions } from "./options.ts";
-
-const { Array: List, Boolean: Flag, Literals, Struct, optional } = Schema;
 
 const MAX_NAME_LENGTH = 1024;
 

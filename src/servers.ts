@@ -1,6 +1,7 @@
 /** `annals/servers`: stores on Postgres and Redis. Each loads its driver when it is first asked for. */
 import type { ConnectionOptions } from "node:tls";
 import * as Schema from "effect/Schema";
+import { Struct, optional } from "effect/Schema";
 import { Address, serverKindOf } from "./adapters/servers/address.ts";
 import { AnnalsError } from "./domain/errors.ts";
 import type { Store } from "./domain/ports/store.ts";
@@ -27,7 +28,6 @@ export interface Provisioned {
   risks: string[];
 }
 
-const { Struct, optional } = Schema;
 const MAX_PARTITIONS = 1024;
 
 const tls = optional(

@@ -1,12 +1,11 @@
 /** Checks what callers of `annals/agentpm` pass. */
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
+import { Array as List, Boolean as Flag, Literals, Struct, optional } from "effect/Schema";
 import type { Json, JsonObject } from "../domain/ports/memory-runtime.ts";
 import { isPlainObject } from "../domain/values.ts";
 import { INPUTS, Name, satisfying } from "../inputs.ts";
 import type { Providers, WorkspaceOptions } from "./options.ts";
-
-const { Array: List, Boolean: Flag, Literals, Struct, optional } = Schema;
 
 const having = <T>(...methods: string[]) =>
   satisfying<T>(`{ ${methods.join(", ")} }`, (value) =>

@@ -4,9 +4,8 @@
  * new version whose schema upgrades the old one as it is read.
  */
 import * as Schema from "effect/Schema";
+import { Array as List, Literals, String as Text, Struct, optional } from "effect/Schema";
 import { parsePeriod } from "./time.ts";
-
-const { Array: List, Literals, String: Text, Struct, optional } = Schema;
 
 export const Time = Text.check(
   Schema.makeFilter(

@@ -1,6 +1,7 @@
 /** A log written out as JSON Lines. A backup is such a file, encrypted. */
 import * as Option from "effect/Option";
 import * as Schema from "effect/Schema";
+import { Int, Literal, String as Text, Struct, Unknown } from "effect/Schema";
 import type { StoredEvent } from "./codec.ts";
 import { AnnalsError } from "./errors.ts";
 import { STREAM_ID } from "./keys.ts";
@@ -10,7 +11,6 @@ const FORMAT = "annals-log";
 const VERSION = 1;
 const AGE_HEADER = "age-encryption.org/";
 
-const { Int, Literal, String: Text, Struct, Unknown } = Schema;
 const readerOf = <T>(schema: Schema.Decoder<T>) =>
   Schema.decodeUnknownOption(Schema.fromJsonString(schema));
 

@@ -20,7 +20,7 @@ interface ViewOptions {
 }
 
 /**
- * One stream as it stood at one head, folded on demand. Nothing is kept from one view to the next,
+ * One stream as it stood at one head, folded on demand. A read opens its own,
  * so no process can serve a state that another has since changed.
  */
 export class LogView {

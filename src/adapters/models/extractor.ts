@@ -1,4 +1,4 @@
-import * as Schema from "effect/Schema";
+import { Array as List, Literals, String as Text, Struct } from "effect/Schema";
 import { KINDS } from "../../domain/learning/kinds.ts";
 import type { Extractor, Finding, Model, Utterance } from "../../domain/ports/learning.ts";
 import { defined, unique } from "../../domain/values.ts";
@@ -7,8 +7,6 @@ import { entitiesIn } from "../../domain/wording/entities.ts";
 import { ask, maybe, question } from "./ask.ts";
 import { dated, quoteFinder } from "./evidence.ts";
 import { shownTurn, identityOf } from "./inputs.ts";
-
-const { Array: List, Literals, String: Text, Struct } = Schema;
 
 const MAX_TURN_LENGTH = 800;
 

@@ -1,9 +1,7 @@
-import * as Schema from "effect/Schema";
+import { Array as List, Int, Literals, String as Text, Struct } from "effect/Schema";
 import type { Judge, Model } from "../../domain/ports/learning.ts";
 import { ask, question } from "./ask.ts";
 import { shownClaim, identityOf } from "./inputs.ts";
-
-const { Array: List, Int, Literals, String: Text, Struct } = Schema;
 
 const TASK = `You keep an assistant's long-term memory of one person consistent. Compare "memory" with each of "candidates". A candidate's "order" says whether it was stated earlier or later than the memory. They may be in any language. An "imported" statement may call the person by name or "the user", or leave them out.
 

@@ -1,9 +1,7 @@
-import * as Schema from "effect/Schema";
+import { Array as List, Int, String as Text, Struct } from "effect/Schema";
 import type { Model, Summariser } from "../../domain/ports/learning.ts";
 import { ask, question } from "./ask.ts";
 import { identityOf, shownClaim, shownTurn } from "./inputs.ts";
-
-const { Array: List, Int, String: Text, Struct } = Schema;
 
 const MAX_TURN_LENGTH = 1000;
 

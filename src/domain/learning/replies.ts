@@ -1,14 +1,13 @@
 /** A step may be anyone's code, so what it returns is checked like any other input. */
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
+import { Array as List, Literal, Literals, String as Text, Struct, optional } from "effect/Schema";
 import { AnnalsError } from "../errors.ts";
 import { Time } from "../events.ts";
 import type { Finding, ProposedLine, Verdict } from "../ports/learning.ts";
 import { cleanText } from "../text.ts";
 import { endOf, startOf } from "../time.ts";
 import { withoutSecrets } from "../wording/secrets.ts";
-
-const { Array: List, Literal, Literals, String: Text, Struct, optional } = Schema;
 
 const MAX_FINDINGS = 64;
 const MAX_REASON_LENGTH = 500;

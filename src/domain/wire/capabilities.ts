@@ -1,12 +1,11 @@
 /** What a provider says of itself in the handshake, in each of the spellings that hosts accept. */
 import * as Schema from "effect/Schema";
+import { Array as List, Boolean as Flag, Literals, String as Text, Struct } from "effect/Schema";
 import type { EmbeddingSpace, KnowledgeCapabilities } from "../ports/knowledge-runtime.ts";
 import type { MemoryCapabilities } from "../ports/memory-runtime.ts";
 import { defined, unique } from "../values.ts";
 import { RetrievalMode, SpaceModel } from "./memory-requests.ts";
 import { Count, decoded, fieldsOf, Malformed, maybe } from "./shapes.ts";
-
-const { Array: List, Boolean: Flag, Literals, String: Text, Struct } = Schema;
 
 const Attestations = List(
   Struct({

@@ -1,11 +1,10 @@
 /** What passes between a host and a KnowledgeRuntime. */
 import * as Schema from "effect/Schema";
+import { Array as List, Finite, Literals, String as Text, Struct } from "effect/Schema";
 import type { BoundKnowledge, Retrieved, RetrieveRequest } from "../ports/knowledge-runtime.ts";
 import { defined } from "../values.ts";
 import { embeddingSpace } from "./capabilities.ts";
 import { AnyObject, Count, decoded, maybe } from "./shapes.ts";
-
-const { Array: List, Finite, Literals, String: Text, Struct } = Schema;
 
 const Packages = List(
   Struct({

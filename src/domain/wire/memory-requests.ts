@@ -1,11 +1,10 @@
 /** What a host sends a MemoryRuntime. Both sides read it through these, so neither passes on more. */
 import * as Schema from "effect/Schema";
+import { Array as List, Literals, String as Text, Struct } from "effect/Schema";
 import type * as Port from "../ports/memory-runtime.ts";
 import { defined } from "../values.ts";
 import { stateIn } from "./operation-state.ts";
 import { AnyJson, AnyObject, Count, decoded, maybe, ScopeMap, Timestamp } from "./shapes.ts";
-
-const { Array: List, Literals, String: Text, Struct } = Schema;
 
 export const SpaceModel = Literals(["document", "collection", "sequence"]);
 export const RetrievalMode = Literals(["key", "filter", "chronological", "full_text", "semantic"]);

@@ -1,5 +1,6 @@
 /** What a MemoryRuntime answers, checked against what it was asked. */
 import * as Schema from "effect/Schema";
+import { Array as List, String as Text, Struct } from "effect/Schema";
 import type { ScopeKeys } from "../keys.ts";
 import type * as Port from "../ports/memory-runtime.ts";
 import { canonical } from "../records/encodings.ts";
@@ -17,8 +18,6 @@ import {
   ScopeMap,
   Timestamp,
 } from "./shapes.ts";
-
-const { Array: List, String: Text, Struct } = Schema;
 
 const WireRecord = Struct({
   id: Schema.NonEmptyString,

@@ -1,6 +1,7 @@
 /** What every request passes, in either mode: origin, token, address and rate. */
 import * as Predicate from "effect/Predicate";
 import * as Schema from "effect/Schema";
+import { Struct, optional } from "effect/Schema";
 import { quoted } from "../../domain/text.ts";
 import { defined } from "../../domain/values.ts";
 import { checked } from "../../inputs.ts";
@@ -26,8 +27,6 @@ export interface Endpoint {
   readonly cost: number;
   answer(request: Incoming, reach: Reach, limits: ServerLimits): Promise<Answer>;
 }
-
-const { Struct, optional } = Schema;
 
 const Options = Struct({
   access: Schema.declare((value): value is Access => Predicate.isFunction(value), {

@@ -1,6 +1,7 @@
 /** Checks that what `agentpm memory build` wrote still belongs to the manifest and its schemas. */
 import { readdir } from "node:fs/promises";
 import * as Schema from "effect/Schema";
+import { Array as List, Literal, Struct } from "effect/Schema";
 import type { Json, JsonObject } from "../../../domain/ports/memory-runtime.ts";
 import { canonical } from "../../../domain/records/encodings.ts";
 import { compareText } from "../../../domain/text.ts";
@@ -12,8 +13,6 @@ import { Hash, MANIFEST_PATH, Path } from "../files/manifest.ts";
 import type { Memory } from "./manifest.ts";
 import { isObject } from "./schema-graph.ts";
 import { upstreamCanonical } from "./upstream-json.ts";
-
-const { Array: List, Literal, Struct } = Schema;
 
 const BUILD = "memory/build.json";
 const CONTRACTS = "memory/contracts";

@@ -1,9 +1,8 @@
 /** The shape of a Blueprint's agent.json. */
 import * as Schema from "effect/Schema";
+import { Boolean as Flag, Literal, Literals, Struct, Union, optional } from "effect/Schema";
 import { durationMs } from "../../../domain/records/encodings.ts";
 import { commonFields, Path, Positive, Text, textThat, Version } from "../files/manifest.ts";
-
-const { Boolean: Flag, Literal, Literals, Struct, Union, optional } = Schema;
 
 const mapOf = <S extends Schema.Top>(entry: S) => Schema.Record(Schema.String, entry);
 

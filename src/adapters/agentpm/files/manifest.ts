@@ -1,5 +1,6 @@
 /** What the manifests of Memory and Knowledge packages have in common. */
 import * as Schema from "effect/Schema";
+import { Struct, optional } from "effect/Schema";
 import { AnnalsError } from "../../../domain/errors.ts";
 import { quoted } from "../../../domain/text.ts";
 import { AnyObject } from "../../../domain/wire/shapes.ts";
@@ -8,8 +9,6 @@ import { fileError } from "./errors.ts";
 import { decodeJson, parseJson } from "./json.ts";
 import { isSafeRelativePath } from "./paths.ts";
 import { textOf } from "./text.ts";
-
-const { Struct, optional } = Schema;
 
 export const MANIFEST_PATH = "agent.json";
 

@@ -1,13 +1,12 @@
 /** Checks the counts and hashes that a build left in the manifest and in each index. */
 import { posix } from "node:path";
 import * as Schema from "effect/Schema";
+import { Literal, Struct, optionalKey } from "effect/Schema";
 import { Count } from "../../../domain/wire/shapes.ts";
 import { readJsonFile } from "../files.ts";
 import { aggregateOf, checkRecorded, hashOfBytes } from "../files/hashes.ts";
 import { Hash, MANIFEST_PATH } from "../files/manifest.ts";
 import type { VectorKnowledge } from "./manifest.ts";
-
-const { Literal, Struct, optionalKey } = Schema;
 
 const IndexMetadata = Struct({
   type: Literal("agentpm-local"),

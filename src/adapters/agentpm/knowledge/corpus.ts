@@ -1,6 +1,7 @@
 /** The chunks, sources and vectors of a vector package: the very bytes that were verified, held in memory. */
 import { endianness } from "node:os";
 import * as Schema from "effect/Schema";
+import { NullOr, Struct, optionalKey } from "effect/Schema";
 import { AnnalsError } from "../../../domain/errors.ts";
 import type { JsonObject } from "../../../domain/ports/memory-runtime.ts";
 import { quoted } from "../../../domain/text.ts";
@@ -12,8 +13,6 @@ import { Text } from "../files/manifest.ts";
 import { checkBuild, type Hashes } from "./built.ts";
 import { jsonLines } from "./json-lines.ts";
 import type { VectorKnowledge } from "./manifest.ts";
-
-const { NullOr, Struct, optionalKey } = Schema;
 
 /** Under 2 GiB, which is the most that Node hashes in one call. */
 const LIMIT = { maxBytes: 2048 * MIB - 1 };

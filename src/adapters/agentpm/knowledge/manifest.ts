@@ -1,9 +1,15 @@
 /** The shape of a Knowledge package's agent.json. */
 import * as Schema from "effect/Schema";
+import {
+  Array as List,
+  Boolean as Flag,
+  Literal,
+  Struct,
+  Union,
+  optionalKey as optional,
+} from "effect/Schema";
 import { AnyObject, Count } from "../../../domain/wire/shapes.ts";
 import { commonFields, Hash, Path, Positive, Text } from "../files/manifest.ts";
-
-const { Array: List, Boolean: Flag, Literal, Struct, Union, optionalKey: optional } = Schema;
 
 const inBothModes = {
   content_type: optional(Text),

@@ -1,11 +1,10 @@
 /** What an Agent's agent.json says of Memory and Knowledge. The rest of it is left to the Harness. */
 import { join } from "node:path";
 import * as Schema from "effect/Schema";
+import { Array as List, Struct, optional } from "effect/Schema";
 import { decodeJson, type FileRef, fileError } from "../files.ts";
 import { textThat } from "../files/manifest.ts";
 import { NAME_PATTERN, PackageName, readIfPresent, workspaceFile } from "./files.ts";
-
-const { Array: List, Struct, optional } = Schema;
 
 export type Kind = "memory" | "knowledge";
 

@@ -1,6 +1,7 @@
 /** agentpm.harness.json, version 1. */
 import { resolve } from "node:path";
 import * as Schema from "effect/Schema";
+import { Array as List, Literal, Literals, Struct, optional } from "effect/Schema";
 import type { JsonObject } from "../../../domain/ports/memory-runtime.ts";
 import { canonical } from "../../../domain/records/encodings.ts";
 import { AnyObject, Count } from "../../../domain/wire/shapes.ts";
@@ -9,8 +10,6 @@ import type { FieldPath } from "../files/errors.ts";
 import { Positive, Text, textThat } from "../files/manifest.ts";
 import { isSafeRelativePath } from "../files/paths.ts";
 import { isWithin, NAME_PATTERN, readIfPresent, workspaceFile } from "./files.ts";
-
-const { Array: List, Literal, Literals, Struct, optional } = Schema;
 
 const CONFIG_NAME = "agentpm.harness.json";
 const ID_PATTERN = /^[A-Za-z0-9._-]+$/;

@@ -1,13 +1,12 @@
 /** Which versions agent.lock pins. */
 import { join } from "node:path";
 import * as Schema from "effect/Schema";
+import { Struct, optional } from "effect/Schema";
 import { quoted } from "../../../domain/text.ts";
 import { decodeJson, fileError } from "../files.ts";
 import { Version } from "../files/manifest.ts";
 import type { Kind } from "./agent.ts";
 import { readIfPresent, workspaceFile } from "./files.ts";
-
-const { Struct, optional } = Schema;
 
 const Keys = optional(Schema.Array(Schema.String));
 

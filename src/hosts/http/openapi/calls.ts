@@ -1,12 +1,12 @@
 /** Each call of `protocol.ts`, described. One that is missing, or whose result is wrong, does not compile. */
 import * as Schema from "effect/Schema";
+import { Array as List, Null, NullOr, optional } from "effect/Schema";
 import type { Annals, Scope } from "../../../index.ts";
 import { INPUTS, Keys, Name, Text } from "../../../inputs.ts";
 import type { ENGINE_CALLS, SCOPE_CALLS } from "../protocol.ts";
 import { STATELESS_INPUTS } from "../stateless/inputs.ts";
 import * as Results from "./results.ts";
 
-const { Array: List, Null, NullOr, optional } = Schema;
 const { Forgotten, Memories, Memory, pageOf } = Results;
 
 export interface Description<Result extends Schema.Top | undefined = Schema.Top | undefined> {

@@ -1,8 +1,17 @@
 /** What calls resolve to. The compiler holds these to the library's types, in `calls.ts`. */
 import * as Schema from "effect/Schema";
+import {
+  Array as List,
+  Boolean as Flag,
+  Finite,
+  Int,
+  Literal,
+  Literals,
+  String as Text,
+  Struct,
+} from "effect/Schema";
 import { Envelope, Role } from "../../../domain/events.ts";
 
-const { Array: List, Boolean: Flag, Finite, Int, Literal, Literals, String: Text, Struct } = Schema;
 const maybe = Schema.optional;
 
 const named = <Fields extends Schema.Struct.Fields>(identifier: string, fields: Fields) =>

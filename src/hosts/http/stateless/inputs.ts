@@ -1,10 +1,9 @@
 import * as Schema from "effect/Schema";
+import { Boolean as Flag, Literals, Struct, optional } from "effect/Schema";
 import { MAX_TEXTS } from "../../../adapters/remote/protocol.ts";
 import { Time } from "../../../domain/events.ts";
 import { DEFAULT_LIMITS } from "../../../domain/limits.ts";
 import { Name } from "../../../inputs.ts";
-
-const { Boolean: Flag, Literals, Struct, optional } = Schema;
 
 const MAX_CANDIDATES = 8;
 /** Well over what a profile has room for. */
