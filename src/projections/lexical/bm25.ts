@@ -49,7 +49,7 @@ interface Mentions extends Postings {
   readonly share: number;
 }
 
-/** Where one term of a query stands, and what it adds to the score of a row that holds it. */
+/** Where one term of a query stands, and what it is worth. */
 export interface Match {
   readonly postings: readonly Mentions[];
   /** How many rows hold it. */
@@ -57,7 +57,6 @@ export interface Match {
   readonly weight: number;
   /** Its weight, times its rarity. */
   readonly worth: number;
-  readonly scoreOf: (seq: number, count: number) => number;
 }
 
 /** BM25 of one query at two scales: each row, and each conversation. */
@@ -81,52 +80,54 @@ export async function scoreTerms(
   terms: readonly WeightedTerm[],
   pace?: Pace,
 ): Promise<LexicalScores> {
-  const { lengths, conversations: conversationOf, conversationLengths } = snapshot.catalog;
-  const count = conversationLengths.length - 1;
-  const meanLength = Math.max(1, snapshot.catalog.totalLength / Math.max(1, count));
-  const rows = new Scores(lengths.length);
-  const [conversations, mentions] = [new Scores(count + 1), new Scores(count + 1)];
-  const matches: Match[] = [];
-  const add = (match: Match, { seqs, counts, share }: Mentions): void => {
-    for (let i = 0; i < seqs.length; i++) {
-      const seq = seqs[i]!;
-      rows.add(seq, match.scoreOf(seq, share * counts[i]!));
-      if (conversationOf[seq]) mentions.add(conversationOf[seq], share * counts[i]!);
-    }
-  };
+  const { catalog } = snapshot;
+  const count = catalog.conversationLengths.length - 1;
+  const meanLength = Math.max(1, catalog.totalLength / Math.max(1, count));
+  const rows = new Scores(catalog.lengths.length);
+  const [conversations, counts] = [new Scores(count + 1), new Scores(count + 1)];
+  const matches = terms.map((term) => matchOf(snapshot, term)).filter(({ holding }) => holding > 0);
 
-  for (const { term, weight, otherForms = [] } of terms) {
-    const postings = [term, ...otherForms].flatMap((form) =>
-      postingsIn(snapshot, form).map((each) => ({
-        ...each,
-        share: form === term ? 1 : OTHER_FORM,
-      })),
-    );
-    if (postings.length === 0) continue;
-    const match = matchOf(snapshot.catalog, postings, weight);
-    matches.push(match);
-    for (const each of postings) {
-      add(match, each);
-      if (pace?.isDueAfter(COST * each.seqs.length)) await pace.breathe();
+  for (const { postings, weight, worth } of matches) {
+    for (const mentions of postings) {
+      addMentions(mentions, worth, catalog, rows, counts);
+      if (pace?.isDueAfter(COST * mentions.seqs.length)) await pace.breathe();
     }
-
-    const worth = weight * idf(count, mentions.touched.length);
-    for (const slot of mentions.touched) {
-      const length = conversationLengths[slot]! / meanLength;
-      conversations.add(slot, worth * saturate(mentions.values[slot]!, length));
+    const conversationWorth = weight * idf(count, counts.touched.length);
+    for (const slot of counts.touched) {
+      const length = catalog.conversationLengths[slot]! / meanLength;
+      conversations.add(slot, conversationWorth * saturate(counts.values[slot]!, length));
     }
-    mentions.clear();
+    counts.clear();
   }
   return { rows, conversations, matches };
 }
 
-function matchOf(catalog: Catalog, postings: readonly Mentions[], weight: number): Match {
-  const { lengths, rows, meanLength } = catalog;
+function matchOf(
+  snapshot: LexicalSnapshot,
+  { term, weight, otherForms = [] }: WeightedTerm,
+): Match {
+  const postings = [term, ...otherForms].flatMap((form) => {
+    const share = form === term ? 1 : OTHER_FORM;
+    return postingsIn(snapshot, form).map(({ seqs, counts }) => ({ seqs, counts, share }));
+  });
   const holding = postings.reduce((sum, { seqs }) => sum + seqs.length, 0);
-  const worth = weight * idf(rows, holding);
-  const scoreOf = (seq: number, count: number) =>
-    worth * saturate(count, lengths[seq]! / meanLength);
-  return { postings, holding, weight, worth, scoreOf };
+  return { postings, holding, weight, worth: weight * idf(snapshot.catalog.rows, holding) };
+}
+
+/** Scores each row, and counts the mentions in each conversation. */
+function addMentions(
+  { seqs, counts, share }: Mentions,
+  worth: number,
+  { lengths, meanLength, conversations }: Catalog,
+  rows: Scores,
+  inConversations: Scores,
+): void {
+  for (let i = 0; i < seqs.length; i++) {
+    const seq = seqs[i]!;
+    const count = share * counts[i]!;
+    rows.add(seq, worth * saturate(count, lengths[seq]! / meanLength));
+    if (conversations[seq]) inConversations.add(conversations[seq], count);
+  }
 }
 
 /** For each `seq`, whether its row holds every one of the terms. */

@@ -29,7 +29,7 @@ export function surroundingsOf(
   const worthOfAll = matches.reduce((sum, { worth }) => sum + worth, 0);
   const counts = new Uint16Array(rows.values.length);
 
-  for (const { postings, holding, weight, worth, scoreOf } of matches) {
+  for (const { postings, holding, weight, worth } of matches) {
     for (const { seqs, counts: own, share } of postings) {
       for (let i = 0; i < seqs.length; i++) counts[seqs[i]!]! += share * own[i]! * TENTHS;
     }
@@ -45,7 +45,9 @@ export function surroundingsOf(
       const seq = windows[row * WINDOW + BEFORE]!;
       const count = (counts[seq] ?? 0) / TENTHS;
       held[row]! += (Math.min(1, count) * worth) / worthOfAll;
-      if (earlier === 0) fresh[row]! += scoreOf(seq, count) / rows.top;
+      if (earlier > 0) continue;
+      const length = catalog.lengths[seq]! / catalog.meanLength;
+      fresh[row]! += (worth * saturate(count, length)) / rows.top;
     }
     for (const { seqs } of postings) counts.fill(0, seqs[0], seqs.at(-1)! + 1);
   }
