@@ -26,7 +26,10 @@ export interface StoredEvent extends Sealed {
 
 type Fields = Readonly<Record<string, Schema.Decoder<unknown>>>;
 
-/** As the struct's own decoder, which spends most of its time on optional fields that are absent. */
+/**
+ * As the struct's own decoder, which spends most of its time on optional fields that are absent. It
+ * would skip a check on the struct as a whole, so checks go on fields.
+ */
 function decoderOf<T>(struct: Schema.Decoder<T> & { readonly fields: Fields }) {
   const decodeWhole = Schema.decodeUnknownSync(struct);
   const fields = Object.entries(struct.fields).map(([name, field]) => ({

@@ -93,6 +93,25 @@ describe("the order of jobs", () => {
     ]);
   });
 
+  it("judges a memory without waiting for the messages before it", async () => {
+    const { ana, extractor, judge } = await openScripted();
+    await ana.remember("My box0 is full.");
+    await ana.idle();
+    const held = holdNext(extractor, "extract");
+    await ana.observe(chat("c", ["Hello.", "Hello again.", "Anyone there?"]));
+    const { release } = await held;
+    const calls = (extractor.calls = judge.calls = []);
+    await ana.remember("My box1 is full.");
+    release();
+    await ana.idle();
+    expect(calls.map(({ text }) => text ?? "judge")).toEqual([
+      "Hello.",
+      "judge",
+      "Hello again.",
+      "Anyone there?",
+    ]);
+  });
+
   it("honours a request to forget while memories come as fast as they are judged", async () => {
     const { ana, judge } = await openScripted();
     await ana.remember(OSLO);

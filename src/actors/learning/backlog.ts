@@ -13,7 +13,7 @@ export type Batch =
  * what was imported, newest conversation first, then summaries.
  *
  * A message may speak of what came before it, so earlier memories and the facts of earlier messages
- * are judged first. It does not wait for later memories, which may never stop coming.
+ * are judged first. With later memories it takes turns, since either kind may never stop coming.
  */
 export class Backlog {
   /** Distilled from the host's messages. */
@@ -25,6 +25,7 @@ export class Backlog {
   /** The queue that holds each job. */
   readonly #queues = new Map<number, Set<number>>();
   readonly #conversations = new Set<string>();
+  #isMessagesTurn = false;
 
   get size(): number {
     return this.#queues.size;
@@ -60,7 +61,9 @@ export class Backlog {
     if (this.#facts.size > 0) return toJudge(this.#facts, size);
     const [firstMemory = Infinity] = this.#memories;
     const messages = firstOf(this.#messages, size).filter((seq) => seq < firstMemory);
-    if (messages.length > 0) return { kind: "distil", seqs: messages };
+    const distils = messages.length > 0 && (this.#isMessagesTurn || this.#memories.size === 0);
+    this.#isMessagesTurn = !distils && this.#memories.size > 0;
+    if (distils) return { kind: "distil", seqs: messages };
     if (this.#memories.size > 0) return toJudge(this.#memories, size);
     if (this.#importedMemories.size > 0) return toJudge(this.#importedMemories, size);
     const imported = this.#newestImported();
@@ -73,7 +76,7 @@ export class Backlog {
     const isImported = event.origin === "import";
     if (!isLive(event, "message.observed")) {
       if (isImported) return this.#importedMemories;
-      return event.from ? this.#facts : this.#memories;
+      return event.origin === "engine" && event.from ? this.#facts : this.#memories;
     }
     if (!isImported) return this.#messages;
     const { parent = "" } = event;
