@@ -1,4 +1,5 @@
 import type { Subjects } from "../../domain/egress.ts";
+import type { Event } from "../../domain/events.ts";
 import { chunksOf } from "../../domain/values.ts";
 import type { IsAllowed } from "../best.ts";
 import type { LogView } from "../log-view.ts";
@@ -53,6 +54,8 @@ export class Finder {
     for (const batch of chunksOf(ranked, Math.min(limit + 2, MAX_BATCH))) {
       const weights = new Map(batch.map(({ seq, weight }) => [seq, weight]));
       const events = await this.#view.at([...weights.keys()]);
+      // Loaded ahead, or the gate would do all its work twice to find that it needs them.
+      await this.#view.ask((ledger) => events.flatMap(tagsAsked).map((tag) => ledger.tagged(tag)));
       const admitted = await this.#view.ask((ledger) => {
         const gate = new Gate(ledger, this.#conditions);
         return events.map((event) => gate.admit(event, scoreOf(weights.get(event.seq)!)));
@@ -71,6 +74,9 @@ export class Finder {
     return found;
   }
 }
+
+const tagsAsked = ({ type, id, key, answers }: Event): string[] =>
+  [key, answers, type === "memory.saved" ? id : undefined].filter((tag) => tag !== undefined);
 
 function holdsPhrases(text: string, { phrases }: Query): boolean {
   if (phrases.length === 0) return true;

@@ -6,14 +6,14 @@ import { ROW } from "../segments/segment.ts";
 import { CUE } from "../text/cues.ts";
 import type { Evidence } from "./evidence.ts";
 import { Meaning } from "./meaning.ts";
-import { type Signals, weighed } from "./signals.ts";
+import { type Signals, weigh } from "./signals.ts";
 
 /** A query of this many terms is unlikely to have them all in one turn. */
 const MANY_TERMS = 4;
 /** Of the rows that an index proposes, the best part bring the turns around them. */
 const WITH_NEIGHBOURS = 1 / 4;
 
-export interface Candidate {
+interface Candidate {
   readonly seq: number;
   readonly signals: Signals;
   readonly weight: number;
@@ -56,8 +56,14 @@ export class Ranking {
       const windows = catalog.windowsOf(leading);
       for (const row of leading.keys()) withinReach(windows, row).forEach(consider);
     }
+    const signals = this.#signalsOf(seqs);
+    const candidates = weigh(signals).map((weight, row) => ({
+      seq: seqs[row]!,
+      signals: signals[row]!,
+      weight,
+    }));
     return {
-      ranked: this.#weigh(seqs).toSorted((a, b) => b.weight - a.weight || b.seq - a.seq),
+      ranked: candidates.toSorted((a, b) => b.weight - a.weight || b.seq - a.seq),
       isExhaustive: pools.every((pool) => pool.isExhaustive),
     };
   }
@@ -95,7 +101,7 @@ export class Ranking {
     return cues[before]! & CUE.asks ? before : 0;
   }
 
-  #weigh(seqs: readonly number[]): Candidate[] {
+  #signalsOf(seqs: readonly number[]): Signals[] {
     const evidence = this.#evidence;
     const { query, catalog, words } = evidence;
     const windows = catalog.windowsOf(seqs);
@@ -114,7 +120,7 @@ export class Ranking {
         meaningNearby = Math.max(meaningNearby, this.#meaning.shareOf(turn));
       }
       // A memory stands alone, and is its own surroundings.
-      const signals: Signals = {
+      return {
         words: held[row]!,
         wordsNearby: spread * nearby[row]!,
         wordsInConversation: isMemory
@@ -137,7 +143,6 @@ export class Ranking {
         isNoQuestion: Number(!has(CUE.endsAsking)),
         isMemory: Number(isMemory),
       };
-      return { seq, signals, weight: weighed(signals) };
     });
   }
 }

@@ -7,7 +7,7 @@ import type { CheckedReranker } from "./reranker.ts";
 /** How many hits a reranker reads. Any more keep their order, behind those. */
 export const RERANKED = 30;
 /** What one standard deviation of its scores is worth. It sees no speaker, date or neighbour. */
-const WEIGHT = 1;
+const WEIGHT = 0.5;
 
 export type Rerank = (query: string, found: readonly Found[]) => Promise<Found[]>;
 

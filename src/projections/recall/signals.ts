@@ -31,8 +31,13 @@ export type Signals = Record<keyof typeof WEIGHTS, number>;
 
 export const SIGNALS = Object.keys(WEIGHTS) as (keyof Signals)[];
 
-export const weighed = (signals: Signals): number =>
-  SIGNALS.reduce((sum, name) => sum + WEIGHTS[name] * signals[name], 0);
+/** The rows list their signals in one order, since looking each up by name is slow. */
+export function weigh(rows: readonly Signals[]): number[] {
+  const weights = Object.keys(rows[0] ?? {}).map((name) => WEIGHTS[name as keyof Signals]);
+  return rows.map((row) =>
+    Object.values(row).reduce((sum, value, i) => sum + weights[i]! * value, 0),
+  );
+}
 
 /** The weight at which a score reaches 1 − 1/e. */
 const SCORE_SCALE = 10;

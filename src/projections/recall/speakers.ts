@@ -17,6 +17,7 @@ export function speakersIn({ text }: Query, snapshot: LexicalSnapshot): Speakers
   const properNouns = wordsOf(capitalisedIn(text.trim().slice(1)).join(" "));
   const speakers = new Map<string, string>();
   for (const word of new Set(wordsOf(text))) {
+    if (termsOf(word).some(isStopTerm)) continue;
     // A name that stands in the chat may be somebody else's, however like a speaker's it sounds.
     const mayBeMisspelt = properNouns.includes(word) && !termsOf(word).some(isHeld);
     const mark = [speakerTerm(word), ...(mayBeMisspelt ? soundTermsNear(word) : [])].find(isHeld);

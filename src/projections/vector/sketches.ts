@@ -98,14 +98,16 @@ function writeTables(weights: Float32Array, tables: Uint8Array): void {
   const count = weights.length / 4;
   const agreeing = new Float32Array(16 * count);
   let largest = 0;
-  for (let entry = 0; entry < agreeing.length; entry++) {
-    let sum = 0;
+  for (let table = 0; table < count; table++) {
+    // Each dimension doubles the patterns so far: once with its bit clear, and once with it set.
     for (let bit = 0; bit < 4; bit++) {
-      const weight = weights[4 * (entry >> 4) + bit]!;
-      sum += Math.max(0, (entry >> bit) & 1 ? weight : -weight);
+      const weight = weights[4 * table + bit]!;
+      for (let entry = 16 * table; entry < 16 * table + (1 << bit); entry++) {
+        agreeing[entry + (1 << bit)] = agreeing[entry]! + Math.max(0, weight);
+        agreeing[entry]! += Math.max(0, -weight);
+        largest = Math.max(largest, agreeing[entry]!, agreeing[entry + (1 << bit)]!);
+      }
     }
-    agreeing[entry] = sum;
-    largest = Math.max(largest, sum);
   }
   // Two entries must add up within 8 bits, and all of a row's within 16.
   const scale = Math.min(127, Math.floor(0xffff / count)) / largest;
