@@ -1,7 +1,9 @@
-import { openAnnals, type OpenOptions } from "../../src/index.ts";
+import { type Hit, openAnnals, type OpenOptions } from "../../src/index.ts";
 import { type Chat, readChats } from "./locomo.ts";
 
 const CUT_OFFS = [5, 10, 20];
+
+type Only = "passages" | undefined;
 
 interface Answer {
   chat: string;
@@ -12,9 +14,9 @@ interface Answer {
 
 export async function evaluateRecall(path: string, reranker?: string): Promise<void> {
   const chats = await readChats(path);
-  const words = await answer(chats, { embedder: false });
-  const hybrid = await answer(chats, {});
-  const reranked = reranker === undefined ? undefined : await answer(chats, { reranker });
+  const [words] = await answer(chats, { embedder: false }, ["passages"]);
+  const [hybrid = [], mixed] = await answer(chats, {}, ["passages", undefined]);
+  const [reranked] = reranker ? await answer(chats, { reranker }, ["passages"]) : [];
   const slices = (key: "chat" | "category") =>
     [...new Set(hybrid.map((a) => a[key]))]
       .toSorted((a, b) => String(a).localeCompare(String(b)))
@@ -22,43 +24,44 @@ export async function evaluateRecall(path: string, reranker?: string): Promise<v
 
   console.table(
     Object.fromEntries([
-      ["words only", rowOf(words)],
+      ["words only", rowOf(words!)],
       ["hybrid", rowOf(hybrid)],
       ...slices("category"),
       ...slices("chat"),
+      ["with memories", rowOf(mixed!)],
       ...(reranked ? [["reranked", rowOf(reranked)]] : []),
     ]),
   );
 }
 
-async function answer(chats: Chat[], options: OpenOptions): Promise<Answer[]> {
-  const annals = await openAnnals({ store: ":memory:", ...options });
-  try {
-    const answers: Answer[] = [];
-    for (const { name, sessions, questions } of chats) {
-      const scope = annals.scope({ chat: name });
-      for (const session of sessions) await scope.observe(session);
-      await annals.idle();
+/** One list of answers for each of `kinds`. */
+async function answer(chats: Chat[], options: OpenOptions, kinds: Only[]): Promise<Answer[][]> {
+  await using annals = await openAnnals({ store: ":memory:", ...options });
+  const answers = kinds.map((): Answer[] => []);
+  for (const { name, sessions, questions } of chats) {
+    const scope = annals.scope({ chat: name });
+    for (const session of sessions) await scope.observe(session);
+    await annals.idle();
+    for (const [kind, only] of kinds.entries()) {
       for (const { text, category, evidence } of questions) {
-        const { hits, coverage } = await scope.recall(text, {
-          only: "passages",
-          limit: Math.max(...CUT_OFFS),
-        });
+        const { hits, coverage } = await scope.recall(text, { only, limit: Math.max(...CUT_OFFS) });
         if (options.embedder !== false && !coverage.semantic.complete) {
           throw new Error(`Hybrid recall cannot be measured. ${coverage.semantic.reason}`);
         }
         if (coverage.reranker) throw new Error(coverage.reranker.reason);
-        const isEvidence = hits.map((hit) => hit.type === "passage" && evidence.has(hit.messageId));
-        const found = CUT_OFFS.map(
-          (k) => isEvidence.slice(0, k).filter(Boolean).length / evidence.size,
-        );
-        answers.push({ chat: name, category, found });
+        const found = CUT_OFFS.map((k) => shareOf(evidence, hits.slice(0, k)));
+        answers[kind]!.push({ chat: name, category, found });
       }
     }
-    return answers;
-  } finally {
-    await annals.close();
   }
+  return answers;
+}
+
+/** A memory stands for the turns that it came from. */
+function shareOf(evidence: ReadonlySet<string>, hits: readonly Hit[]): number {
+  const turns = hits.flatMap((hit) => (hit.type === "memory" ? hit.memory.sources : [hit]));
+  const found = [...evidence].filter((id) => turns.some(({ messageId }) => messageId === id));
+  return found.length / evidence.size;
 }
 
 const rowOf = (answers: Answer[]) => ({

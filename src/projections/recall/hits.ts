@@ -9,6 +9,7 @@ import { type Query, spelledOut } from "./query.ts";
 import { Ranking } from "./ranking.ts";
 import { scoreOf } from "./signals.ts";
 import { snippetOf } from "./snippet.ts";
+import type { Variety } from "./variety.ts";
 
 /** How many rows each kind of evidence proposes at first. More are asked for if the gate says no. */
 export const DEPTH = 64;
@@ -35,43 +36,57 @@ export class Finder {
     this.#evidence = evidence;
   }
 
-  /** Best first. */
-  async find(isAllowed: IsAllowed, limit: number): Promise<Found[]> {
+  /** Best first. `variety` is for a search of both memories and passages. */
+  async find(isAllowed: IsAllowed, limit: number, variety?: Variety): Promise<Found[]> {
     const ranking = new Ranking(this.#evidence, isAllowed);
     const found: Found[] = [];
     for (let depth = Math.max(DEPTH, 2 * limit); ; depth *= 8) {
       const { ranked, isExhaustive } = ranking.next(depth);
-      found.push(...(await this.admit(ranked, limit - found.length)));
+      found.push(...(await this.admit(ranked, limit - found.length, variety)));
       if (found.length === limit || isExhaustive) break;
     }
     return found.toSorted((a, b) => b.weight - a.weight);
   }
 
-  /** The first `limit` of these rows that pass the gate. */
-  async admit(ranked: readonly Weighed[], limit: number): Promise<Found[]> {
-    const { query, similarities } = this.#evidence;
-    const found: Found[] = [];
+  /** The best `limit` of these rows that pass the gate. They are given best first. */
+  async admit(ranked: readonly Weighed[], limit: number, variety?: Variety): Promise<Found[]> {
+    const best: Found[] = [];
+    // A discount only lowers a row, so none can rise above its own weight.
+    const couldEnter = ({ weight }: Weighed) => weight > (best[limit - 1]?.weight ?? -Infinity);
     for (const batch of chunksOf(ranked, Math.min(limit + 2, MAX_BATCH))) {
-      const weights = new Map(batch.map(({ seq, weight }) => [seq, weight]));
-      const events = await this.#view.at([...weights.keys()]);
-      // Loaded ahead, or the gate would do all its work twice to find that it needs them.
-      await this.#view.ask((ledger) => events.flatMap(tagsAsked).map((tag) => ledger.tagged(tag)));
-      const admitted = await this.#view.ask((ledger) => {
-        const gate = new Gate(ledger, this.#conditions);
-        return events.map((event) => gate.admit(event, scoreOf(weights.get(event.seq)!)));
-      });
-      for (const [place, hit] of admitted.entries()) {
-        if (!hit || !holdsPhrases(hit.text, query)) continue;
-        const { seq } = events[place]!;
-        const isNear = (similarities?.cosineOf(seq) ?? 0) > 0;
-        const nearest = isNear ? similarities?.passageOf(seq) : undefined;
-        const text = hit.type === "memory" ? hit.text : snippetOf(hit.text, query, nearest);
-        if (found.push({ seq, weight: weights.get(seq)!, hit: { ...hit, text } }) === limit) {
-          return found;
-        }
+      const hopefuls = batch.filter(couldEnter);
+      if (hopefuls.length === 0) break;
+      for (const found of await this.#throughGate(hopefuls)) {
+        const weight = found.weight - (variety?.discountOf(found.hit) ?? 0);
+        const place = best.findLastIndex((other) => other.weight >= weight) + 1;
+        best.splice(place, 0, { ...found, weight });
       }
     }
-    return found;
+    return best.slice(0, limit).map((found) => this.#asShown(found));
+  }
+
+  async #throughGate(rows: readonly Weighed[]): Promise<Found[]> {
+    const weights = new Map(rows.map(({ seq, weight }) => [seq, weight]));
+    const events = await this.#view.at([...weights.keys()]);
+    // Loaded ahead, or the gate would do all its work twice to find that it needs them.
+    await this.#view.ask((ledger) => events.flatMap(tagsAsked).map((tag) => ledger.tagged(tag)));
+    return this.#view.ask((ledger) => {
+      const gate = new Gate(ledger, this.#conditions);
+      return events.flatMap((event) => {
+        const weight = weights.get(event.seq)!;
+        const hit = gate.admit(event, scoreOf(weight));
+        const isFound = hit && holdsPhrases(hit.text, this.#evidence.query);
+        return isFound ? [{ seq: event.seq, weight, hit }] : [];
+      });
+    });
+  }
+
+  #asShown({ seq, weight, hit }: Found): Found {
+    const { query, similarities } = this.#evidence;
+    const isNear = (similarities?.cosineOf(seq) ?? 0) > 0;
+    const nearest = isNear ? similarities?.passageOf(seq) : undefined;
+    const text = hit.type === "memory" ? hit.text : snippetOf(hit.text, query, nearest);
+    return { seq, weight, hit: { ...hit, text, score: scoreOf(weight) } };
   }
 }
 

@@ -18,6 +18,7 @@ import { parseQuery, type Query } from "./query.ts";
 import { RERANKED } from "./reranking.ts";
 import { inFirstPerson, speakersIn } from "./speakers.ts";
 import { namedTimeIn } from "./times.ts";
+import { Variety } from "./variety.ts";
 
 const STILL_LOADING: Hindrance = {
   cause: "loading",
@@ -69,6 +70,7 @@ export async function recall(
     new Finder(view, conditions, evidence).find(
       allowedRows(snapshot, evidence.query, search),
       wanted,
+      search.only ? undefined : new Variety(),
     );
 
   // Quotes in a sentence may be a title or a saying, so where they match nothing, words still count.
