@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import crc32 from "crc-32";
 import { Database } from "../src/adapters/stores/sqlite/database.ts";
 import type { Embedder, OpenOptions, Scope } from "../src/index.ts";
 import { withoutLearning } from "../test/without-learning.ts";
@@ -131,16 +132,16 @@ async function rateOf(
   );
 }
 
-/** Counts letter pairs, which costs next to nothing and keeps unlike texts apart. */
+/** Counts long words, which costs next to nothing and keeps unlike texts apart. */
 function freeEmbedder(): Embedder {
   const vectorOf = (text: string) => {
     const vector = new Float32Array(DIMENSIONS);
-    for (let at = 1; at < text.length; at++)
-      vector[(31 * text.charCodeAt(at - 1) + text.charCodeAt(at)) % DIMENSIONS]!++;
+    for (const word of text.match(/\w{5,}/g) ?? [text])
+      vector[(crc32.str(word) >>> 0) % DIMENSIONS]!++;
     return vector;
   };
   return {
-    id: "letter-pairs",
+    id: "long-words",
     dimensions: DIMENSIONS,
     embed: async (texts) => texts.map(vectorOf),
   };
