@@ -14,7 +14,7 @@ import { turnsFrom } from "./turns.ts";
 const BATCH_SIZES = [1, 4, 8, 16, 32];
 const THREADS = unique([1, 2, 4, 8].map((count) => Math.min(count, availableParallelism())));
 const TRIAL_MESSAGES = 64;
-const ROUNDS = 5;
+const ROUNDS = 15;
 const MESSAGES_PER_ROUND = 256;
 const QUERIES = 100;
 

@@ -68,7 +68,7 @@ describe("embedding", () => {
   });
 
   it("batches texts of like length, and a long one alone", () => {
-    const texts = ["x".repeat(2_000), "b", "x ".repeat(80), "a", "longer ".repeat(81)];
+    const texts = ["x".repeat(2_000), "b", "x ".repeat(120), "a", "longer ".repeat(121)];
     const positions = [...batchesByLength(texts)].map((batch) => batch.map((at) => at.position));
     expect(positions).toEqual([[1, 3], [2, 4], [0]]);
   });

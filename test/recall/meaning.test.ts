@@ -25,6 +25,15 @@ describe("recall by meaning", () => {
     expect(text).toMatch(/^… .{0,800}I got a greyhound\.$/);
   });
 
+  it("gives each message its own vector, though they are embedded in batches of like length", async () => {
+    const { annals, ana } = await open({ embedder });
+    const turns = Array.from({ length: 120 }, (_, n) => `Note ${n}${" and so on".repeat(n % 9)}`);
+    await say(ana, "c", ...turns.with(3, "A greyhound".padEnd(200, ".")).with(110, "No shellfish"));
+    await annals.idle();
+    expect(await found(ana, "any pets?")).toEqual([expect.stringMatching(/^A greyhound/)]);
+    expect(await found(ana, "any food?")).toEqual(["No shellfish"]);
+  });
+
   it("does not bury what is not embedded yet", async () => {
     const { annals, ana } = await open({ embedder });
     for (let n = 0; n < 20; n++) await ana.remember(`pet fact ${n}`);

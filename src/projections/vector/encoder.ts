@@ -39,14 +39,16 @@ export class Encoder {
 
   async documents(texts: readonly string[], signal: AbortSignal): Promise<Float32Array[]> {
     const vectors: Float32Array[] = [];
-    for (const batch of chunksOf(texts, BATCH_TEXTS)) {
+    for (const places of alikeInLength(texts)) {
       signal.throwIfAborted();
+      const batch = places.map((place) => texts[place]!);
       // An embedder may ignore the signal, and must not hold up the steps that follow.
       const embedding = Effect.tryPromise({
         try: () => this.#embed(batch, { purpose: "document", signal }),
         catch: (cause) => toAnnalsError(cause),
       });
-      vectors.push(...(await Effect.runPromise(embedding, { signal })));
+      const embedded = await Effect.runPromise(embedding, { signal });
+      for (const [row, place] of places.entries()) vectors[place] = embedded[row]!;
     }
     return vectors;
   }
@@ -96,4 +98,12 @@ export class Encoder {
     const message = `The embedder "${this.#embedder.id}" ${what}.`;
     return new AnnalsError("embedder_unavailable", message, { cause });
   }
+}
+
+/** The places of the texts in each batch. A model pads a batch to its longest text. */
+function alikeInLength(texts: readonly string[]): number[][] {
+  const shortestFirst = [...texts.keys()].toSorted((a, b) => texts[a]!.length - texts[b]!.length);
+  return Array.from(chunksOf(shortestFirst, BATCH_TEXTS), (places) =>
+    places.toSorted((a, b) => a - b),
+  );
 }

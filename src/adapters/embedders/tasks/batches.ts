@@ -1,6 +1,6 @@
 // Larger batches are no faster on a CPU, and a query has to wait for the one that is running.
 const MAX_BATCH_TEXTS = 16;
-const MAX_BATCH_TOKENS = 192;
+const MAX_BATCH_TOKENS = 288;
 
 /** A word or a sign. Their count is much nearer to a tokenizer's than that of the characters. */
 const TOKEN = /[a-z]{1,10}|\S/gi;
