@@ -93,6 +93,16 @@ describe("dates", () => {
     expect(await kindOf(home, "I moved to Oslo in 2010.")).toBe("contradiction");
     expect(await kindOf(home, "I moved to Oslo in 2025.")).toBe("update");
   });
+
+  it.each([
+    ["in the week of 21 December 2026", "2026-12", "update"],
+    ["in November 2026", "2026-11", "update"],
+    ["in March 2026", "2026-03", "contradiction"],
+    ["in 2026", "2026", "contradiction"],
+  ])("weigh a move %s against a home given at New Year", async (words, occurredAt, kind) => {
+    const home = { text: "I live in Bergen.", saidAt: "2027-01-02T09:00:00Z" };
+    expect(await kindOf(home, { text: `I moved to Oslo ${words}.`, occurredAt })).toBe(kind);
+  });
 });
 
 describe("another assistant's notes", () => {

@@ -49,7 +49,7 @@ export function compare(pair: Pair): Ruling | undefined {
   if (updates.every(({ now }) => isPassing(now, pair.later))) return undefined;
   if (updates.every(({ was, now }) => mayBeDifferentPeople(was.subject, now.subject)))
     return contradiction("Only one of them gives a name, so they may be about different people.");
-  if (updates.every(({ now }) => mayBeHistory(now, pair.earlier)))
+  if (updates.every(({ now }) => mayBeHistory(now, pair)))
     return contradiction("The later one may tell of an earlier time.");
   if (
     wouldLoseFact(
