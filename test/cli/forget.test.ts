@@ -45,6 +45,16 @@ describe("forget", () => {
     expect((await annals("get", "note-1")).stderr).toContain("was forgotten");
   });
 
+  it.each([
+    ["note-1", 'has the id "note-1"'],
+    ["--conversation chat-1", 'has the id "chat-1"'],
+    ["--scopes user=me --scope project=atlas --yes", "takes no --scope"],
+  ])("%s erases nothing that was not meant", async (line, error) => {
+    const { annals, texts } = await withAMemory();
+    expect((await annals("forget", ...line.split(" "))).stderr).toContain(error);
+    expect(await texts()).toEqual(["Is in debt"]);
+  });
+
   it("--scopes erases every scope with those keys, and no other", async () => {
     const { json } = await withAMemory();
     await json("remember", "a", "--scope", "user=ana");

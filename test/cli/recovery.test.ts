@@ -17,6 +17,27 @@ async function corrected() {
   return { ...line, keyed, sql, damage, file: join(line.folder, "memory.age") };
 }
 
+describe("a slip in --store or --scope", () => {
+  it.each(["export", "log"])("does not empty the file of an earlier %s", async (command) => {
+    const { annals, json, folder, file } = await corrected();
+    await json(command, "-o", file);
+    const written = readFileSync(file, "utf8");
+    for (const slip of [
+      ["--scope", "user=mee"],
+      ["--store", folder],
+    ]) {
+      expect((await annals(command, "-o", file, ...slip)).stderr).toContain("left as it is");
+      expect(readFileSync(file, "utf8")).toBe(written);
+    }
+  });
+
+  it.each(["audit", "forget --all --yes"])("is pointed out by %s", async (line) => {
+    const { annals, folder } = await corrected();
+    const { stderr } = await annals(...line.split(" "), "--store", folder);
+    expect(stderr).toContain("There is no store at");
+  });
+});
+
 describe("audit", () => {
   it("covers every scope, and finds a replaced log against its own saved output", async () => {
     const { annals, json, folder } = await corrected();

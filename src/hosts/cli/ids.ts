@@ -8,6 +8,7 @@ import { excerpt, numeral } from "./views/words.ts";
 /** Anything shorter is too easily a slip, and forgetting cannot be undone. */
 const MIN_PREFIX_LENGTH = 4;
 const MAX_CANDIDATES_SHOWN = 10;
+const GENERATED_ID = /^[\da-f-]{16,}$/i;
 
 export const orIfNotFound = <T>(exact: Promise<T>, byPrefix: () => Promise<T>): Promise<T> =>
   exact.catch((error: unknown) => {
@@ -60,6 +61,10 @@ export async function findSource(scope: Scope, given: string) {
   return { conversation: conversation.id, messageId: await messageId(conversation, split.after) };
 }
 
+/** "note-1" is another id than "note-12", and not short for it. */
+const standsFor = (prefix: string, id: string): boolean =>
+  id.startsWith(prefix) && (GENERATED_ID.test(id) || !/^\d\d/.test(id.slice(prefix.length - 1)));
+
 async function complete<Item extends { readonly id: string }>(
   prefix: string,
   what: string,
@@ -67,7 +72,7 @@ async function complete<Item extends { readonly id: string }>(
   describe: (item: Item) => string,
 ): Promise<string> {
   const matches: Item[] = [];
-  for await (const item of items) if (item.id.startsWith(prefix)) matches.push(item);
+  for await (const item of items) if (standsFor(prefix, item.id)) matches.push(item);
   const [first] = matches;
   if (!first) {
     throw new Failure("not_found", `No ${what} has the id "${prefix}".`, {

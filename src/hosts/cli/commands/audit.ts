@@ -1,6 +1,7 @@
 import { Option } from "commander";
 import type { Audit } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
+import { warnOfMissingStore } from "../slips.ts";
 import { auditLines, failureOfAudit } from "../views/audit.ts";
 import { count } from "../views/words.ts";
 
@@ -41,7 +42,9 @@ export function addAudit(cli: Cli): void {
       const head = headFile === undefined ? given : await readHead(headFile);
       const options = { head, scope: cli.flags.scope };
       if (file === undefined) {
-        return cli.open("read", async ({ annals, progress }) => {
+        return cli.open("read", async (session) => {
+          const { annals, progress } = session;
+          warnOfMissingStore(session);
           const audit = await progress.during("Auditing", annals.audit(options));
           await print(audit);
           return failureOfAudit(audit.problems);

@@ -1,6 +1,7 @@
 import { Option } from "commander";
 import type { ExportOptions } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
+import { refuseToEmpty } from "../slips.ts";
 import { good } from "../terminal/lines.ts";
 import { count, scopeName } from "../views/words.ts";
 
@@ -22,12 +23,15 @@ export function addExport(cli: Cli): void {
     .addOption(new Option("--format <format>", "what to write").choices(["jsonl", "markdown"]))
     .option("-o, --output <file>", "write a file that only you can read, whole or not at all")
     .action(({ output: file = "-", format = formatOf(file) }: Flags) =>
-      cli.open("read", async ({ scope, settings: { storeFile }, output }) => {
+      cli.open("read", async (session) => {
+        const { scope, settings, output } = session;
         const contents = scope.export({ format });
         if (file === "-") return output.stream(contents);
 
+        await refuseToEmpty(file, session, scope);
         const { writePrivate } = await import("../files/write-private.ts");
-        const bytes = await writePrivate(file, contents, { signal: cli.io.signal, storeFile });
+        const precautions = { signal: cli.io.signal, storeFile: settings.storeFile };
+        const bytes = await writePrivate(file, contents, precautions);
         return output.result({ file, format, bytes }, () => [
           [good("Exported "), `${scopeName(scope.keys)} to ${file} (${count(bytes, "byte")}).`],
         ]);

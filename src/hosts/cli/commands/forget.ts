@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Forgotten, Scope, ScopeKeys } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
 import { misuse } from "../failure.ts";
@@ -8,6 +8,7 @@ import { findConversation, memoryId, messageId, orIfNotFound } from "../ids.ts";
 import { allItems } from "../paging.ts";
 import { isRecordScope, listRecordScopes } from "../record-scopes.ts";
 import type { Session } from "../session.ts";
+import { warnOfMissingStore } from "../slips.ts";
 import { confirm } from "../terminal/confirm.ts";
 import { good } from "../terminal/lines.ts";
 import { count, scopeName, tally } from "../views/words.ts";
@@ -53,7 +54,10 @@ export function addForget(cli: Cli): void {
     .option("-y, --yes", "do not ask")
     .action((id: string | undefined, flags: Flags) => {
       checkTarget(id, flags);
+      if (flags.scopes && cli.flags.scope)
+        throw misuse("--scopes takes no --scope. Give each key to --scopes.");
       return cli.open("change", async (session) => {
+        if (flags.all || flags.scopes) warnOfMissingStore(session);
         if (flags.screens) return forgetScreens(session);
         const records = await recordsInReach(session, flags);
         const forgotten = await forget(cli, session, id, flags, records);
@@ -95,7 +99,7 @@ async function recordsInReach({ annals, scope }: Session, { scopes: match, all }
 /** `annals provider memory` keeps its own store inside a workspace's state folder, unless told otherwise. */
 function warnOfProviderStore({ settings: { store, storeFile }, output }: Session): void {
   const nested = join(store, "annals");
-  if (storeFile === undefined || !existsSync(join(nested, "memory.sqlite3"))) return;
+  if (storeFile === undefined || !existsSync(join(nested, basename(storeFile)))) return;
   output.warn(
     `A provider's store was not reached. To erase there too, repeat this with --store ${nested}`,
   );

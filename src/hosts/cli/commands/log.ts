@@ -5,6 +5,7 @@ import { ABOUT_TIMES, wholeNumber } from "../flags.ts";
 import { everyItem, type PagingFlags, printPage, withPaging } from "../paging.ts";
 import { pointToRecords } from "../record-scopes.ts";
 import type { Session } from "../session.ts";
+import { refuseToEmpty } from "../slips.ts";
 import { eventLine } from "../views/events.ts";
 import { good } from "../terminal/lines.ts";
 import { count, scopeName } from "../views/words.ts";
@@ -53,9 +54,11 @@ export function addLog(cli: Cli): void {
     );
 }
 
-async function writeLog(cli: Cli, { annals, settings, output, progress }: Session, file: string) {
+async function writeLog(cli: Cli, session: Session, file: string) {
+  const { annals, scope, settings, output, progress } = session;
   const contents = annals.log({ scope: cli.flags.scope });
   if (file === "-") return output.stream(contents);
+  await refuseToEmpty(file, session, cli.flags.scope && scope);
   const { writePrivate } = await import("../files/write-private.ts");
   const precautions = { signal: cli.io.signal, storeFile: settings.storeFile };
   const bytes = await progress.during("Writing", writePrivate(file, contents, precautions));
