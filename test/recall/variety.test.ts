@@ -41,6 +41,22 @@ describe("a recall of both memories and passages", () => {
     expect(hits.map(({ text }) => text)).toEqual(["Red kayak", "That kayak shop closed"]);
   });
 
+  it("does not put the message that changed a fact behind the one that it outdates", async () => {
+    const judge = {
+      id: "newer-wins",
+      judge: async ({ candidates }) =>
+        candidates.map((_, candidate) => ({ candidate, kind: "update", reason: "Repainted." })),
+    };
+    const { ana } = await open({ judge });
+    await say(ana, "a", "My kayak is red");
+    await say(ana, "b", "My kayak is tan");
+    const red = await ana.remember("Red kayak", from("a"));
+    const tan = await ana.remember("Tan kayak", from("b"));
+    await ana.idle();
+    expect((await ana.get(tan.id)).supersedes).toEqual([red.id]);
+    expect(await found(ana, "kayak")).toEqual(["Tan kayak", "My kayak is tan", "My kayak is red"]);
+  });
+
   async function crowded(options: (n: number) => object) {
     const { ana } = await open();
     await say(ana, "told", "Saw my kayak on the lake");
