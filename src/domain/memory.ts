@@ -150,6 +150,15 @@ export class Memories {
     });
   }
 
+  /** Whether an edit of the message took back something that was learned from it. */
+  withdraws(messageKey: string): boolean {
+    return this.#ledger.derivedFrom(messageKey).some((event) => {
+      if (!is(event, "memory.saved")) return false;
+      const family = this.family(event);
+      return family.isWithdrawn(family.representative(event));
+    });
+  }
+
   #verdicts({ id }: Member): NonNullable<Memory["verdicts"]> {
     return this.#ledger
       .derivedFrom(id)

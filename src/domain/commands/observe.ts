@@ -1,5 +1,6 @@
 import { findConversation, findMessage, revisionsOf, searchableText } from "../conversation.ts";
 import type { Metadata } from "../events.ts";
+import { talliedAs } from "../head.ts";
 import { messageAlias } from "../keys.ts";
 import type { Ledger } from "../ledger.ts";
 import { isoOf } from "../time.ts";
@@ -54,12 +55,11 @@ export const observe =
     let forgotten = 0;
     // Of two messages with one id the later counts, or each retry would edit it there and back.
     const lastWithId = new Map(messages.map((message) => [message.id, message]));
-    let previous: string | undefined;
+    let asked: string | undefined;
     for (const incoming of lastWithId.values()) {
       const { id, role, content, attachments, fingerprint, repeats } = incoming;
       const { key, message: stored, wasErased } = findMessage(ledger, conversation, id);
-      const before = previous;
-      previous = key;
+      if (role === "user") asked = key;
       if (isClosed || repeats === "forgotten" || (wasErased && !stored && !reviveForgotten)) {
         forgotten++;
         continue;
@@ -83,8 +83,7 @@ export const observe =
         timeZone: observation.timeZone ?? stored?.body.timeZone,
         metadata: observation.metadata ?? stored?.body.metadata,
       };
-      const question = () =>
-        stored ? stored.answers : (before ?? ledger.children(parent, 1)[0]?.key);
+      const question = () => (stored ? stored.answers : (asked ?? lastAsked(ledger, parent)));
       drafts.push({
         type: "message.observed",
         id: circumstances.newId(),
@@ -119,6 +118,20 @@ export const observe =
       reply: () => reply,
     };
   };
+
+/** How far back to look, in turn. Most often the newest message settles it. */
+const LOOKBACKS = [1, 16, 256];
+
+/** The key of the user's newest message. Tool output, prompts and edits may have followed it. */
+function lastAsked(ledger: Ledger, conversation: string): string | undefined {
+  for (const lookback of LOOKBACKS) {
+    const recent = ledger.children(conversation, lookback);
+    const turn = recent.findLast((event) => talliedAs(event) === "messages");
+    if (turn) return turn.role === "user" ? turn.key : turn.answers;
+    if (recent.length < lookback) break;
+  }
+  return undefined;
+}
 
 function describe(
   ledger: Ledger,

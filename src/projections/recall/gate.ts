@@ -87,6 +87,7 @@ export class Gate {
 
     const outdated =
       [key, message.answers].some((said) => said && this.#memories.outdates(said)) ||
+      this.#answersWithdrawn(message) ||
       repeated.some((memory) => {
         const family = this.#memories.family(memory);
         return family.isRetired(family.representative(memory));
@@ -106,5 +107,11 @@ export class Gate {
       metadata,
       outdated,
     } as const);
+  }
+
+  /** It replied to words that an edit has since removed. */
+  #answersWithdrawn({ answers, seq }: ObservedMessage): boolean {
+    if (answers === undefined || !this.#memories.withdraws(answers)) return false;
+    return revisionsOf(this.#ledger, answers).some((revision) => revision.seq > seq);
   }
 }
