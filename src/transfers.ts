@@ -4,6 +4,7 @@ import type { ScopeKeys } from "./domain/keys.ts";
 import type { ImportSource } from "./domain/ports/importer.ts";
 import type { ImportReport } from "./importing/report.ts";
 import type { ImportOptions } from "./options.ts";
+import { assertTrusted } from "./projections/audit/quarantine.ts";
 import { exportLog } from "./projections/browse/export-log.ts";
 import { exportMarkdown } from "./projections/browse/export-markdown.ts";
 import { ScopeReader } from "./projections/browse/reader.ts";
@@ -35,9 +36,11 @@ export function exportOf(
 ): ReadableStream<Uint8Array> {
   const { store, clock } = host.runtime.services;
   const now = clock.now();
-  return streamOfText(
-    format === "jsonl"
+  async function* parts() {
+    await assertTrusted(store, stream);
+    yield* format === "jsonl"
       ? exportLog(store.log, stream, keys, now.toISOString())
-      : exportMarkdown(new ScopeReader(store.log, stream, now.getTime()), keys, now.toISOString()),
-  );
+      : exportMarkdown(new ScopeReader(store.log, stream, now.getTime()), keys, now.toISOString());
+  }
+  return streamOfText(parts());
 }

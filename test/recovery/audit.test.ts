@@ -9,6 +9,15 @@ import { claudeExport, say } from "../learning/support.ts";
 import { ANAS, backupOf, BO, damage, expectSound, fiveFacts, KEY } from "./support.ts";
 import { openNew, pad, problemsIn } from "./support.ts";
 
+it.each(["= 4", "> 4"])("exports nothing of a scope that has lost its events %s", async (which) => {
+  const { folder, annals, ana } = await fiveFacts();
+  const exported = (format) => ana.export({ format }).pipeTo(new WritableStream());
+  await damage(folder).removeEvents(which);
+  expect(await codeOf(exported("jsonl"))).toBe("store_damaged");
+  await annals.audit();
+  expect(await codeOf(exported("markdown"))).toBe("store_damaged");
+});
+
 describe("names the first bad event", () => {
   it.each([
     ["an edited envelope", (d) => d.editEnvelope(3), "event_altered", 3],
