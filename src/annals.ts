@@ -1,5 +1,4 @@
 import type { Runtime } from "./actors/runtime.ts";
-import { pagesOfStreams } from "./actors/upkeep.ts";
 import { type Audit, audit } from "./auditing.ts";
 import {
   backup,
@@ -10,8 +9,8 @@ import {
   type RestoreReport,
 } from "./backups.ts";
 import type { Forgotten } from "./domain/commands/forget.ts";
-import { rethrow } from "./domain/errors.ts";
-import { holdsAll, holdsRecords, PACKAGE_KEY, type ScopeKeys, STREAM_ID } from "./domain/keys.ts";
+import { AnnalsError, rethrow } from "./domain/errors.ts";
+import type { ScopeKeys } from "./domain/keys.ts";
 import type { ByteSource } from "./domain/ports/bytes.ts";
 import type { SqlRow, SqlValue } from "./domain/ports/recent.ts";
 import { checked, INPUTS, Keys } from "./inputs.ts";
@@ -22,15 +21,9 @@ import type {
   RestoreOptions,
   ScopesOptions,
 } from "./options.ts";
-import {
-  badCursor,
-  DEFAULT_PAGE_SIZE,
-  everyItem,
-  type Page,
-  type Paging,
-} from "./projections/browse/page.ts";
-import { ScopeReader } from "./projections/browse/reader.ts";
+import type { Page } from "./projections/browse/page.ts";
 import type { ScopeHost } from "./scope-access.ts";
+import { listScopes, scopesHolding } from "./scope-listing.ts";
 import { Scope } from "./scope.ts";
 import { runSql } from "./sql.ts";
 import { type Status, statusOf } from "./status.ts";
@@ -63,8 +56,7 @@ export class Annals implements AsyncDisposable {
   /** The keys of each scope that holds all of `match`. A package's scopes are listed only if `match` names it. */
   async scopes(options: ScopesOptions = {}): Promise<Page<ScopeKeys>> {
     const { match = {}, ...paging } = checked(INPUTS.scopes, options, "options");
-    const wantsRecords = Object.hasOwn(match, PACKAGE_KEY);
-    return this.#scopes(match, paging, (stream) => holdsRecords(stream) === wantsRecords);
+    return listScopes(this.#runtime.services.store.log, match, paging);
   }
 
   /**
@@ -76,14 +68,22 @@ export class Annals implements AsyncDisposable {
   async forgetScopes(match: ScopeKeys): Promise<Forgotten> {
     const wanted = checked(Keys, match, "match");
     const total = { memories: 0, messages: 0 };
-    for await (const keys of everyItem((paging) => this.#scopes(wanted, paging, () => true))) {
+    let damage: AnnalsError | undefined;
+    for await (const keys of scopesHolding(this.#runtime.services.store.log, wanted)) {
+      // One person's damaged scope must not keep another's from being erased.
+      if (keys instanceof AnnalsError) {
+        damage ??= keys;
+        continue;
+      }
       const { memories, messages } = await this.scope(keys).forgetAll();
       total.memories += memories;
       total.messages += messages;
     }
     // An earlier call may have erased their keys, and then failed.
     await this.#runtime.scrubForgottenScopes(wanted).catch(rethrow);
-    return total;
+    if (!damage) return total;
+    const message = `Every readable scope with these keys is erased, but another may have them. ${damage.message}`;
+    throw new AnnalsError(damage.code, message, { cause: damage, details: damage.details });
   }
 
   /** Resolves when all background work that is due has finished or failed. `coverage` says which. */
@@ -173,25 +173,6 @@ export class Annals implements AsyncDisposable {
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
-  }
-
-  async #scopes(
-    match: ScopeKeys,
-    { limit = DEFAULT_PAGE_SIZE, cursor }: Paging,
-    isWanted: (stream: string) => boolean,
-  ): Promise<Page<ScopeKeys>> {
-    if (cursor !== undefined && !STREAM_ID.test(cursor)) throw badCursor(cursor);
-    const { log } = this.#runtime.services.store;
-    const items: ScopeKeys[] = [];
-    let last = "";
-    for await (const stream of pagesOfStreams((page) => log.streams(page), cursor)) {
-      const keys = isWanted(stream) && (await new ScopeReader(log, stream, 0).keys());
-      if (!keys || !holdsAll(keys, match)) continue;
-      if (items.length === limit) return { items, cursor: last };
-      items.push(keys);
-      last = stream;
-    }
-    return { items };
   }
 
   /** @internal For the parts of Annals that are loaded apart from the engine. */

@@ -205,7 +205,7 @@ export class Scope {
    */
   async context(query: string, options: ContextOptions = {}): Promise<Context> {
     const settings = checked(INPUTS.context, options, "options");
-    return contextFor(this.#access, checked(Text, query, "query"), settings);
+    return contextFor(this.#access, checked(Text, query, "query"), settings).catch(rethrow);
   }
 
   /** A short account of the user, for every turn. `refresh` chooses its lines afresh first. */
@@ -278,7 +278,7 @@ export class Scope {
    */
   async forget(id: string, options: { sources?: boolean } = {}): Promise<Forgotten> {
     const { sources = false } = checked(INPUTS.forget, options, "options");
-    return this.#access.erase(deciding(forgetMemory(checked(Name, id, "id"), sources)));
+    return this.#access.erase(deciding(forgetMemory(checked(Name, id, "id"), sources, this.keys)));
   }
 
   /** Erases a message, and the memories that came from it. */

@@ -113,6 +113,31 @@ describe("a damaged file", () => {
     expect(bytesIn(folder)).not.toMatch(/lies 7/i);
   });
 
+  async function withDamagedKeys() {
+    const folder = await filledStore();
+    await sql(folder, `UPDATE annals_bodies SET body = replace(body, '"ana"', '"anna"')`);
+    return { folder, ...(await open(folder)) };
+  }
+
+  it("in a scope's keys holds up the erasure of no other scope", async () => {
+    const { annals, folder } = await withDamagedKeys();
+    for (const n of range(8)) await annals.scope({ user: "bo", boat: `${n}` }).remember("Sails");
+    const { code, message, details } = await refusal(annals.forgetScopes({ user: "bo" }));
+    expect(code).toBe("store_damaged");
+    expect(message).toContain(details.stream);
+    expect(bytesIn(folder)).not.toContain("Sails");
+    expect(await annals.forgetScopes({ user: "ana" })).toEqual({ memories: 40, messages: 0 });
+    expect(await annals.scopes()).toEqual({ items: [] });
+  });
+
+  it("in a scope's keys leaves the scope named once it is forgotten", async () => {
+    const { annals, ana } = await withDamagedKeys();
+    await ana.forget((await refusal(annals.scopes())).details.id);
+    expect(await annals.scopes()).toEqual({ items: [{ user: "ana" }] });
+    expect((await annals.audit()).problems).toEqual([]);
+    expect(await annals.forgetScopes({ user: "ana" })).toEqual({ memories: 40, messages: 0 });
+  });
+
   it("can be forgotten whole", async () => {
     const folder = await filledStore();
     await sql(folder, "UPDATE annals_bodies SET body = replace(body, 'Fact', 'Lies')");

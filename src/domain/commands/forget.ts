@@ -3,11 +3,13 @@ import { reachOfErasure, subjectsOf } from "../erasure.ts";
 import { AnnalsError } from "../errors.ts";
 import { type Event, REF_PATTERN } from "../events.ts";
 import { Erasure } from "../head.ts";
+import type { ScopeKeys } from "../keys.ts";
 import type { Ledger } from "../ledger.ts";
 import { Memories } from "../memory.ts";
 import { quoted } from "../text.ts";
 import { chunksOf, unique } from "../values.ts";
 import { type Circumstances, type Decider, type Decision, nothingToWrite } from "./decision.ts";
+import { nameScope } from "./name-scope.ts";
 import { unknownMemory } from "./revise.ts";
 
 /** How much was erased. */
@@ -20,12 +22,16 @@ export interface Forgotten {
 const TARGETS_PER_EVENT = 200;
 
 export const forgetMemory =
-  (id: string, withSources: boolean): Decider<Forgotten> =>
+  (id: string, withSources: boolean, keys: ScopeKeys): Decider<Forgotten> =>
   (ledger, circumstances) => {
     const member = new Memories(ledger, circumstances.now).find(id);
-    const isDamaged =
-      REF_PATTERN.test(id) && subjectsOf(ledger, id).some((event) => event.isDamaged);
-    if (!member && isDamaged) return forget(ledger, [id], circumstances);
+    const damaged = REF_PATTERN.test(id) && subjectsOf(ledger, id).find((event) => event.isDamaged);
+    if (!member && damaged) {
+      const decision = forget(ledger, [id], circumstances);
+      // Without a name, what the scope still holds could be neither listed nor erased by its keys.
+      const name = damaged.type === "scope.named" ? [nameScope(keys, circumstances)] : [];
+      return { ...decision, events: [...name, ...decision.events] };
+    }
     if (!member) throw unknownMemory(id);
     const sources = withSources
       ? [...reachOfErasure(ledger, [member.id])].flatMap(({ type, from = [] }) =>
