@@ -3,7 +3,6 @@ import * as Predicate from "effect/Predicate";
 import * as Result from "effect/Result";
 import * as Schema from "effect/Schema";
 import { Array as List, Boolean as Flag, Literals, Struct, optional } from "effect/Schema";
-import * as SchemaIssue from "effect/SchemaIssue";
 import * as SchemaTransformation from "effect/SchemaTransformation";
 import type { AiSdkModel } from "./adapters/models/ai-sdk.ts";
 import { AnnalsError } from "./domain/errors.ts";
@@ -15,6 +14,7 @@ import type { Embedder } from "./domain/ports/embedder.ts";
 import type { Extractor, Judge, Model, Summariser } from "./domain/ports/learning.ts";
 import type { Reranker } from "./domain/ports/reranker.ts";
 import type { Store } from "./domain/ports/store.ts";
+import { firstIssue } from "./domain/schema-issues.ts";
 import { cleanText, quoted } from "./domain/text.ts";
 import { isPlainObject } from "./domain/values.ts";
 import type { ContextOptions, ImportOptions, OpenOptions, RestoreOptions } from "./options.ts";
@@ -283,24 +283,17 @@ export const INPUTS = {
   listener: satisfying<() => void>("a function", Predicate.isFunction),
 };
 
-const formatIssue = SchemaIssue.makeFormatterStandardSchemaV1();
-
 /** `subject` names the argument in the error, when the fault is in no field of it. */
 export function checked<T>(schema: Schema.Decoder<T>, value: unknown, subject: string): T {
   const result = Schema.decodeUnknownResult(schema)(value, { onExcessProperty: "error" });
   if (Result.isSuccess(result)) return result.success;
 
-  const [issue] = formatIssue(result.failure.issue).issues;
-  const keys = (issue?.path ?? []).map((key) => (typeof key === "object" ? key.key : key));
-  const field = keys
+  const { problem, path, given } = firstIssue(result.failure, value);
+  const field = path
     .map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`))
     .join("")
     .replace(/^\./, "");
-  const given = keys.reduce<unknown>(
-    (held, key) => (Predicate.hasProperty(held, key) ? held[key] : undefined),
-    value,
-  );
-  throw new AnnalsError("invalid_input", explain(issue?.message ?? "", field || subject, given), {
+  throw new AnnalsError("invalid_input", explain(problem, field || subject, given), {
     details: { field: field || subject },
   });
 }

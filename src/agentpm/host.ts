@@ -1,9 +1,8 @@
 import type { Layout } from "../adapters/agentpm/workspace/index.ts";
 import { rethrow } from "../domain/errors.ts";
 import type { ScopeKeys } from "../domain/keys.ts";
-import { DEFAULT_LIMITS, type Limits } from "../domain/limits.ts";
+import { limitsFrom, type Limits } from "../domain/limits.ts";
 import type { Clock } from "../domain/ports/clock.ts";
-import { defined } from "../domain/values.ts";
 import { declaringTo } from "./egress.ts";
 import { type Generation, generationOf } from "./generation.ts";
 import { KnowledgePackages } from "./knowledge-packages.ts";
@@ -40,7 +39,7 @@ export class Host {
     this.layout = layout;
     this.scopes = { ...layout.config.scopes, ...options.scopes };
     this.clock = options.clock ?? { now: () => new Date() };
-    this.limits = { ...DEFAULT_LIMITS, ...defined(options.limits ?? {}) };
+    this.limits = limitsFrom(options.limits);
     this.#registry = new Registry(layout, options.providers);
     this.generation = generationOf(options, layout.config, this.#registry);
     this.local = new Local(layout, this.#registry, options);

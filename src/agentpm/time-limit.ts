@@ -1,10 +1,8 @@
 import { AnnalsError } from "../domain/errors.ts";
 import { quoted } from "../domain/text.ts";
+import { asDelay } from "../domain/time.ts";
 
 type Method = (...parameters: unknown[]) => Promise<unknown>;
-
-/** A longer delay would overflow, and fire at once. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /** Takes a plain object of async methods. It cannot be killed as a process can, so it is only left behind. */
 export function withTimeLimit<T extends object>(provider: T, id: string, ms: number): T {
@@ -14,7 +12,7 @@ export function withTimeLimit<T extends object>(provider: T, id: string, ms: num
       new Promise((resolve, reject) => {
         const message = `The provider ${quoted(id)} did not answer ${name} within ${ms} ms. Check it, or raise its request_timeout_ms.`;
         const late = () => reject(new AnnalsError("provider_failed", message));
-        const timer = setTimeout(late, Math.min(ms, MAX_DELAY_MS));
+        const timer = setTimeout(late, asDelay(ms));
         void method(...parameters)
           .then(resolve, reject)
           .finally(() => clearTimeout(timer));

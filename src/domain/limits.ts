@@ -1,7 +1,8 @@
 import { AnnalsError } from "./errors.ts";
 import type { Metadata } from "./events.ts";
 import { byteLength } from "./text.ts";
-import { isPlainObject } from "./values.ts";
+import { asDelay } from "./time.ts";
+import { defined, isPlainObject } from "./values.ts";
 
 /** What is refused before any write. */
 export interface Limits {
@@ -30,6 +31,12 @@ export const DEFAULT_LIMITS: Limits = {
   replyMs: 120_000,
   leaseMs: 15_000,
 };
+
+/** The defaults, where a host gives no other. */
+export function limitsFrom(given: { [Name in keyof Limits]?: number | undefined } = {}): Limits {
+  const limits = { ...DEFAULT_LIMITS, ...defined(given) };
+  return { ...limits, replyMs: asDelay(limits.replyMs), leaseMs: asDelay(limits.leaseMs) };
+}
 
 export function checkSize(what: string, text: string, limits: Limits, limit: keyof Limits): void {
   const allowed = limits[limit];

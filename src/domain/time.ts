@@ -6,8 +6,14 @@ export interface Period {
 
 export const DAY_MS = 86_400_000;
 
+/** A timer that is set for longer than about 24 days fires at once. */
+export const asDelay = (ms: number): number => Math.min(ms, 2 ** 31 - 1);
+
 /** The earliest time that a `Date` can hold. */
 export const DAWN = -8.64e15;
+
+/** Later years take more digits, and would not sort as text. */
+export const LAST_INSTANT = Date.UTC(9999, 11, 31);
 
 const ISO_TIME =
   /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:T(\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)?(Z|[+-]\d\d:\d\d)?)?)?)?$/;

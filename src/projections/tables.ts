@@ -6,7 +6,7 @@ import { latestRevision, type Ledger } from "../domain/ledger.ts";
 import { Memories, type SavedMemory } from "../domain/memory.ts";
 import type { Store } from "../domain/ports/store.ts";
 import type { LinkRow, MemoryRow, TableChanges, TableRows } from "../domain/ports/tables.ts";
-import { endOf, isoOf } from "../domain/time.ts";
+import { endOf, isoOf, LAST_INSTANT } from "../domain/time.ts";
 import { chunksOf, unique } from "../domain/values.ts";
 import { Checkpoint, holds, joined, newestGap } from "./checkpoint.ts";
 import type { Projection, ProjectionId, Stretch } from "./checkpoint.ts";
@@ -152,7 +152,7 @@ function memoryRow(memories: Memories, member: SavedMemory): MemoryRow {
     supersededBySeq: retirement?.newer.seq,
     validFrom,
     validTo,
-    endsAt: member.body.validTo && isoOf(endOf(member.body.validTo)),
+    endsAt: member.body.validTo && isoOf(Math.min(endOf(member.body.validTo), LAST_INSTANT)),
   };
 }
 

@@ -31,6 +31,9 @@ it("keeps a parameter as text, and gives plain values", async () => {
   expect(await annals.sql(query, [text, 5, true])).toStrictEqual([
     { text, whole: "5", flag: 1, bytes: "01ff", quoted: ";$9" },
   ]);
+  expect(await annals.sql("SELECT 9007199254740993 AS big, -7 AS small, '?' AS mark")).toEqual([
+    { big: "9007199254740993", small: -7, mark: "?" },
+  ]);
 });
 
 it("refuses all but one query that reads", async () => {
@@ -46,6 +49,10 @@ it("refuses all but one query that reads", async () => {
     "BEGIN",
     "CREATE TEMP TABLE receipts (seq)",
     "SELECT $1",
+    "SELECT ?",
+    "SELECT :name",
+    "SELECT @name",
+    "SELECT $name",
     "SELECT nothing FROM receipts",
   ]) {
     expect([query, (await refusal(annals.sql(query))).code]).toEqual([query, "invalid_input"]);
@@ -74,4 +81,10 @@ it("replaces a view that another version defined", async () => {
 it("says that a store in memory has no tables", async () => {
   const { annals } = await open();
   expect((await refusal(annals.sql("SELECT 1"))).code).toBe("unsupported");
+});
+
+it("takes the last day of 9999 for a time to come", async () => {
+  const { annals, ana } = await open({ store: scratchFolder() });
+  await ana.remember("Holds a season ticket", { validTo: "9999-12-31" });
+  expect(await annals.sql("SELECT status FROM memories")).toEqual([{ status: "current" }]);
 });

@@ -153,6 +153,17 @@ describe("a step that fails", () => {
     expect(await memoriesOf(ana)).toHaveLength(1);
   });
 
+  it("is waited for under a limit that is too long for a timer", async () => {
+    const { ana, extractor } = await openScripted({ limits: { replyMs: 2 ** 40 } });
+    const held = holdNext(extractor, "extract");
+    const saying = say(ana, OSLO);
+    const { signal, release } = await held;
+    await new Promise((resolve) => setTimeout(resolve, 30));
+    expect(signal.aborted).toBe(false);
+    release();
+    expect(texts((await saying).saved)).toEqual([OSLO]);
+  });
+
   it("is recorded as failed when it never answers", async () => {
     const extractor = { id: "silent", extract: () => new Promise(() => {}) };
     const { ana } = await openScripted({ extractor, limits: { replyMs: 20 } });

@@ -1,6 +1,7 @@
 import { countTokens as cl100k } from "gpt-tokenizer/encoding/cl100k_base";
 import { countTokens as o200k } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, it } from "vitest";
+import { refusal } from "../api/support.ts";
 import { open, say } from "./support.ts";
 
 describe("context", () => {
@@ -60,4 +61,12 @@ describe("context", () => {
     expect(text).toContain('- 2025-03-01, user: "Green tea, please"');
     expect(text).not.toContain("More tea");
   });
+});
+
+it("rejects with an AnnalsError when the host's token counter throws", async () => {
+  const { ana } = await open();
+  const countTokens = () => {
+    throw new Error("No vocabulary");
+  };
+  expect((await refusal(ana.context("coat", { countTokens }))).message).toContain("No vocabulary");
 });

@@ -1,6 +1,7 @@
 import { assertEvent, assign, enqueueActions, fromPromise, setup } from "xstate";
 import { AnnalsError, toAnnalsError } from "../../domain/errors.ts";
 import type { ProcessLaunch, StartProcess } from "../../domain/ports/process.ts";
+import { asDelay } from "../../domain/time.ts";
 import { nameOf, providerFailed } from "../../domain/wire/failures.ts";
 import type { Outgoing, Service } from "../../domain/wire/frames.ts";
 import { printable } from "../../domain/wire/lines.ts";
@@ -8,8 +9,6 @@ import { type Fault, Link, type LinkEvent } from "./link.ts";
 
 /** How long a provider has to exit by itself, once its input has ended. */
 const GRACE_MS = 2000;
-/** A longer timer fires at once. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 export interface Call {
   /** Without one, the call only waits until the provider is ready. */
@@ -78,9 +77,9 @@ export const providerMachine = setup({
     dismiss: fromPromise<unknown, Context>(async ({ input }) => input.link?.stop(GRACE_MS)),
   },
   delays: {
-    startup: ({ context }) => Math.min(context.launch.startupTimeoutMs, MAX_DELAY_MS),
-    request: ({ context }) => Math.min(context.launch.requestTimeoutMs, MAX_DELAY_MS),
-    backoff: ({ context }) => Math.min(context.launch.restart.backoffMs, MAX_DELAY_MS),
+    startup: ({ context }) => asDelay(context.launch.startupTimeoutMs),
+    request: ({ context }) => asDelay(context.launch.requestTimeoutMs),
+    backoff: ({ context }) => asDelay(context.launch.restart.backoffMs),
   },
   actions: {
     launch: assign(({ context, self }) => {

@@ -2,8 +2,8 @@ import { AnnalsError, messageOf } from "../../domain/errors.ts";
 import type { Clock } from "../../domain/ports/clock.ts";
 import type { EmbeddingProvider, EmbeddingSpace } from "../../domain/ports/knowledge-runtime.ts";
 import type { EmbeddingWork } from "../../domain/ports/memory-runtime.ts";
+import { NORM_TOLERANCE } from "../../domain/wire/embedding.ts";
 
-const NORM_TOLERANCE = 0.01;
 const MALFORMED = "malformed_embedding_response";
 
 /** One request's calls to a provider: checked, counted and timed. */

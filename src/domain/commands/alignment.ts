@@ -3,6 +3,7 @@
  * either, such as a second "yes", counts as new: holding a turn twice loses nothing.
  */
 import type { Role } from "../events.ts";
+import { countBelow } from "../values.ts";
 
 export interface IncomingTurn {
   readonly message: { readonly role: Role };
@@ -105,12 +106,5 @@ function alignWindow(said: Said, turns: readonly IncomingTurn[]): (number | unde
 
 const strengthOf = ({ places, breaks }: Run): number => places.length - breaks;
 
-function firstAfter(ascending: readonly number[], limit: number): number | undefined {
-  let [low, high] = [0, ascending.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (ascending[middle]! <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return ascending[low];
-}
+const firstAfter = (ascending: readonly number[], limit: number): number | undefined =>
+  ascending[countBelow(ascending, limit + 1)];

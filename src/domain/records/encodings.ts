@@ -4,6 +4,7 @@ import { AnnalsError } from "../errors.ts";
 import type { ScopeKeys } from "../keys.ts";
 import type { Json } from "../ports/memory-runtime.ts";
 import { quoted } from "../text.ts";
+import { LAST_INSTANT } from "../time.ts";
 
 /** UTF-8 sorts as code points do, and UTF-16 differs from that only at the surrogates. */
 function byUtf8(a: string, b: string): number {
@@ -31,9 +32,6 @@ export function scopeColumns(scope: ScopeKeys): { scope_json: string; scope_hash
   const json = canonical(scope);
   return { scope_json: json, scope_hash: hashOf(json) };
 }
-
-/** Later years take more digits, and would not sort as text. */
-const LAST_INSTANT = Date.UTC(9999, 11, 31);
 
 /** SQLite compares these as text, so they end as the Harness's do. */
 export const timestampOf = (ms: number): string =>

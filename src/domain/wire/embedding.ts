@@ -4,7 +4,8 @@ import type { EmbeddingSpace } from "../ports/knowledge-runtime.ts";
 import { embeddingSpace } from "./capabilities.ts";
 import { decoded, fieldsOf, Malformed } from "./shapes.ts";
 
-const NORM_TOLERANCE = 0.01;
+/** How far from 1 the length of a normalised vector may be. */
+export const NORM_TOLERANCE = 0.01;
 
 const Request = Schema.Struct({ ...embeddingSpace, text: Schema.String });
 const Vector = Schema.Array(Schema.Finite);

@@ -1,3 +1,4 @@
+import { asDelay } from "../../domain/time.ts";
 import type { Annals, AnnalsError } from "../../index.ts";
 import { Exchange, type Surroundings } from "./exchange.ts";
 import { type Call, type Generated, isFailure, type Named, type Streamed } from "./protocol.ts";
@@ -19,8 +20,6 @@ export interface MemoryMiddleware {
 
 /** Longer than a search waits for the embedder, so that it can still answer by words. */
 const DEFAULT_TIMEOUT_MS = 15_000;
-/** A timer that is set for longer fires at once. */
-const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 const warn = (error: unknown): void => console.warn(`Annals: ${String(error)}`);
 
@@ -45,7 +44,7 @@ export function memoryMiddleware(
   const surroundings: Surroundings = {
     annals,
     defaults: checkedSettings(defaults),
-    timeoutMs: Math.min(timeoutMs, MAX_TIMEOUT_MS),
+    timeoutMs: asDelay(timeoutMs),
     report: (error) => void tell(error).catch(warn),
   };
 

@@ -128,13 +128,13 @@ export class ScopeReader {
     return { ...page, items };
   }
 
-  /** Oldest first. */
   egress(paging: Paging): Promise<Page<Egress>> {
     return pageOfTag(this.#log, this.#stream, typeTag("text.sent"), paging, (ledger, events) =>
       events.map((event) => (isLive(event, "text.sent") ? viewEgress(ledger, event) : undefined)),
     );
   }
 
+  /** Oldest first. */
   async events({
     limit = DEFAULT_PAGE_SIZE,
     cursor,
@@ -173,8 +173,8 @@ export class ScopeReader {
     return names.find((event) => isLive(event, "scope.named"))?.body.keys;
   }
 
-  async #askMemories<T>(question: (memories: Memories, ledger: Ledger) => T): Promise<T> {
+  async #askMemories<T>(question: (memories: Memories) => T): Promise<T> {
     const view = await LogView.open(this.#log, this.#stream);
-    return view.ask((ledger) => question(new Memories(ledger, this.#now), ledger));
+    return view.ask((ledger) => question(new Memories(ledger, this.#now)));
   }
 }

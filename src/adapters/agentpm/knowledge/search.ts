@@ -1,5 +1,6 @@
 /** Exact search of a vector package. */
 import type { EmbeddingSpace, Retrieved } from "../../../domain/ports/knowledge-runtime.ts";
+import { NORM_TOLERANCE } from "../../../domain/wire/embedding.ts";
 import {
   answerOf,
   bestOf,
@@ -12,8 +13,6 @@ import {
 import type { Corpus } from "./corpus.ts";
 import { knowledgeError } from "./errors.ts";
 import type { KnowledgePackage } from "./package.ts";
-
-const NORM_TOLERANCE = 0.01;
 
 export const noVectors = (name: string) =>
   knowledgeError(

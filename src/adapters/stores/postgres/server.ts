@@ -66,11 +66,7 @@ export async function provisionPostgres(
   }
 }
 
-export async function createIfMissing(
-  database: Database,
-  address: Address,
-  tls?: ConnectionOptions,
-) {
+async function createIfMissing(database: Database, address: Address, tls?: ConnectionOptions) {
   const fault: unknown = await database.driver.script("SELECT").catch((cause: unknown) => cause);
   if (sqlStateOf(fault) !== NO_SUCH_DATABASE) return;
   const { url } = address;

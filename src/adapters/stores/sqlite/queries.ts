@@ -8,6 +8,7 @@ import { explain } from "./faults.ts";
 const QUOTED_OR_COMMENT = /'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 /** A read-only connection would still attach a file, vacuum into one, or hold a transaction open. */
 const ONE_QUERY = /^\s*(?:select|with|values)\b[^;]*[;\s]*$/i;
+const OTHER_PARAMETER = /\?|[:@]\w|(?<![\w$])\$[a-z_]/i;
 const FAULT_OF_THE_STORE = /^(?:database (?:is locked|disk image is malformed)|disk I\/O error)/;
 
 /** A host's queries, on a connection of their own that cannot write. */
@@ -27,7 +28,9 @@ export class HostQueries {
     });
     try {
       const rows: SqlRow[] = [];
-      for (const row of connection.prepare(query).iterate(named)) {
+      const statement = connection.prepare(query);
+      statement.setReadBigInts(true);
+      for (const row of statement.iterate(named)) {
         if (rows.push(plain(row as SqlRow)) > MAX_SQL_ROWS) throw tooManyRows();
       }
       return rows;
@@ -58,6 +61,7 @@ export class HostQueries {
 function namedParameters(query: string, parameters: readonly SqlValue[]) {
   const code = query.replaceAll(QUOTED_OR_COMMENT, " ");
   if (query.includes("\0") || !ONE_QUERY.test(code)) throw refusedQuery("it is not one query");
+  if (OTHER_PARAMETER.test(code)) throw refusedQuery("parameters are written $1, $2 and so on");
   const numbers = Array.from(code.matchAll(/(?<!\w)\$(\d+)/g), ([, digits]) => Number(digits));
   const needed = numbers.reduce((most, number) => Math.max(most, number), 0);
   if (needed !== parameters.length) {
@@ -73,13 +77,10 @@ const bound = (value: SqlValue) =>
     : value;
 
 const plain = (row: SqlRow): SqlRow =>
-  Object.fromEntries(
-    Object.entries(row).map(([column, value]) => [
-      column,
-      value instanceof Uint8Array
-        ? Buffer.from(value).toString("hex")
-        : typeof value === "bigint"
-          ? String(value)
-          : value,
-    ]),
-  );
+  Object.fromEntries(Object.entries(row).map(([column, value]) => [column, plainValue(value)]));
+
+function plainValue(value: unknown) {
+  if (value instanceof Uint8Array) return Buffer.from(value).toString("hex");
+  if (typeof value !== "bigint") return value as SqlValue;
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+}

@@ -157,6 +157,7 @@ export const Egress = named("Egress", {
   memories: Texts,
   messages: List(Source),
   forgotten: Int,
+  records: maybe(List(Schema.Struct({ package: Text, space: Text, id: Text }))),
 });
 
 export const LogEvent = named("LogEvent", {
