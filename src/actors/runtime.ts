@@ -44,6 +44,7 @@ export class Runtime {
     };
   }
 
+  /** @internal Its types would bring XState's into a host's, and those fail the strictest settings. */
   static async start(acquire: () => Promise<Resources>, timers: Timers): Promise<Runtime> {
     const engine = createActor(engineMachine, {
       input: { acquire, timers },
@@ -89,6 +90,7 @@ export class Runtime {
     return this.#scope(stream).getSnapshot().context.projections;
   }
 
+  /** @internal As `start` is. */
   learner(stream: string): Learner {
     return this.#scope(stream).getSnapshot().context.learner;
   }

@@ -63,6 +63,7 @@ it("declares the same types, which are sound without what is internal", async ()
   const strict = [
     "--ignoreConfig",
     "--strict",
+    "--exactOptionalPropertyTypes",
     "--noEmit",
     "--module",
     "nodenext",
