@@ -12,6 +12,7 @@ const NOT_THE_PAST = /^(?:now|today|tonight|this (?!month|year)|(?:on )?\d+\/\d+
 /** One question, in a past tense. */
 const ASKS_WHAT_WAS =
   /^(?:[^.?!,]*,\s*)?(?:(?:wh\w+|how)\b[^.?!]*\b(?:did|was|were|had|happened|have \w+ \w+ed)|did|was|were|had)\b[^.?!]*[.?!\s]*$/i;
+const COUNTS_MONTHS = /\b(?:months?|years?)\b/i;
 const NAMES_A_YEAR = /\b(?:19|20)\d\d\b/;
 
 /**
@@ -33,8 +34,7 @@ export function namedTimeIn(text: string, [period]: readonly Period[]): NamedTim
 /** The past that a text names, most likely reading first. */
 export function periodsIn(text: string, now: number): Period[] {
   if (!MAY_NAME_A_TIME.test(text)) return [];
-  const reference = { instant: new Date(now), timezone: 0 };
-  const named = chrono.parse(text, reference).flatMap(({ start, end, text: words }) => {
+  const named = mentionsIn(text, now).flatMap(({ start, end, text: words }) => {
     if (/\b(?:last|ago)\b/i.test(words) && /week/i.test(words)) {
       const middle = start.date().getTime();
       return [{ start: middle - 4 * DAY_MS, end: middle + 4 * DAY_MS }];
@@ -54,6 +54,17 @@ export function periodsIn(text: string, now: number): Period[] {
   return /\bsince\b/i.test(text)
     ? past.slice(0, 1).map(({ start }) => ({ start, end: now + 1 }))
     : past;
+}
+
+/** A month before the 31st would overflow into this one, so months are counted from a day that all have. */
+function mentionsIn(text: string, now: number): chrono.ParsedResult[] {
+  const from = (time: number) => chrono.parse(text, { instant: new Date(time), timezone: 0 });
+  const excessDays = new Date(now).getUTCDate() - 28;
+  return from(now).map((mention, place) =>
+    excessDays > 0 && COUNTS_MONTHS.test(mention.text)
+      ? (from(now - excessDays * DAY_MS)[place] ?? mention)
+      : mention,
+  );
 }
 
 const periodAt = (point: chrono.ParsedResult["start"], parts: number, yearsBack: number) =>
