@@ -55,6 +55,12 @@ describe("forget", () => {
     expect(await texts()).toEqual(["Is in debt"]);
   });
 
+  it("takes a prefix for no id while another begins alike", async () => {
+    const { annals, json } = await withAMemory();
+    await json("observe", "Hello", "--conversation", "chat-1b");
+    expect((await annals("forget", "--conversation", "chat-1")).stderr).toContain("2 ids begin");
+  });
+
   it("--scopes erases every scope with those keys, and no other", async () => {
     const { json } = await withAMemory();
     await json("remember", "a", "--scope", "user=ana");

@@ -38,6 +38,15 @@ describe("a slip in --store or --scope", () => {
   });
 });
 
+it("forget --scopes erases one person though another's keys are damaged", async () => {
+  const { annals, json, sql, texts } = await corrected();
+  await json("remember", "Rows", "--scope", "user=bo");
+  await sql(`UPDATE annals_bodies SET body = replace(body, '"me"', '"mee"')`);
+  const { stderr } = await annals("forget", "--scopes", "user=bo", "--yes");
+  expect(stderr).toContain("Every readable scope with these keys is erased");
+  expect(await texts("--scope", "user=bo")).toEqual([]);
+});
+
 describe("audit", () => {
   it("covers every scope, and finds a replaced log against its own saved output", async () => {
     const { annals, json, folder } = await corrected();

@@ -62,8 +62,8 @@ export async function findSource(scope: Scope, given: string) {
 }
 
 /** "note-1" is another id than "note-12", and not short for it. */
-const standsFor = (prefix: string, id: string): boolean =>
-  id.startsWith(prefix) && (GENERATED_ID.test(id) || !/^\d\d/.test(id.slice(prefix.length - 1)));
+const cutsNumber = (prefix: string, id: string): boolean =>
+  !GENERATED_ID.test(id) && /^\d\d+(?![\da-z])/i.test(id.slice(prefix.length - 1));
 
 async function complete<Item extends { readonly id: string }>(
   prefix: string,
@@ -72,9 +72,9 @@ async function complete<Item extends { readonly id: string }>(
   describe: (item: Item) => string,
 ): Promise<string> {
   const matches: Item[] = [];
-  for await (const item of items) if (standsFor(prefix, item.id)) matches.push(item);
+  for await (const item of items) if (item.id.startsWith(prefix)) matches.push(item);
   const [first] = matches;
-  if (!first) {
+  if (!first || (matches.length === 1 && cutsNumber(prefix, first.id))) {
     throw new Failure("not_found", `No ${what} has the id "${prefix}".`, {
       details: { id: prefix },
     });

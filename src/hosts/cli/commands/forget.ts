@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Forgotten, Scope, ScopeKeys } from "../../../index.ts";
 import type { Cli } from "../cli.ts";
-import { misuse } from "../failure.ts";
+import { isAnnalsError, misuse } from "../failure.ts";
 import { pairs } from "../flags.ts";
 import { findConversation, memoryId, messageId, orIfNotFound } from "../ids.ts";
 import { allItems } from "../paging.ts";
@@ -85,10 +85,15 @@ function checkTarget(id: string | undefined, flags: Flags): void {
   if (sources && id === undefined) throw misuse("--sources goes with a memory's id.");
 }
 
+/** A count is only for show, so another scope's damage must not keep the rest from being erased. */
+function ifDamaged(error: unknown): undefined {
+  if (!isAnnalsError(error) || error.code !== "store_damaged") throw error;
+}
+
 /** In words, because the library counts only memories and messages. */
 async function recordsInReach({ annals, scope }: Session, { scopes: match, all }: Flags) {
   if (match) {
-    const { length } = await listRecordScopes(annals, match);
+    const { length } = (await listRecordScopes(annals, match).catch(ifDamaged)) ?? [];
     return length > 0 ? `the records in ${count(length, "package scope")}` : undefined;
   }
   if (!all || !isRecordScope(scope.keys)) return undefined;
@@ -116,10 +121,16 @@ async function forget(
   if (conversation !== undefined) return forgetSaid(scope, conversation, message);
 
   if (match) {
-    const listed = await allItems((paging) => annals.scopes({ ...paging, match }));
-    const { length } = listed.filter((keys) => !isRecordScope(keys));
-    const reach = `${count(length, "scope")} with ${scopeName(match)}${records ? `, and ${records}` : ""}`;
-    if (!yes) await confirm(io, `This erases everything in ${reach}, for good.`);
+    if (!yes) {
+      const listed = await allItems((paging) => annals.scopes({ ...paging, match })).catch(
+        ifDamaged,
+      );
+      const scopes = listed
+        ? count(listed.filter((keys) => !isRecordScope(keys)).length, "scope")
+        : "every scope";
+      const reach = `${scopes} with ${scopeName(match)}${records ? `, and ${records}` : ""}`;
+      await confirm(io, `This erases everything in ${reach}, for good.`);
+    }
     return annals.forgetScopes(match);
   }
   const held = records ?? count((await scope.coverage()).lexical.total, "item");
