@@ -1,4 +1,12 @@
-import { is, isLive, type Link, type Live, type Metadata, REF_PATTERN } from "./events.ts";
+import {
+  is,
+  isLive,
+  type Link,
+  type Live,
+  type Metadata,
+  REF_PATTERN,
+  type Source,
+} from "./events.ts";
 import { byRank, Family, type Member, sharingKey } from "./family.ts";
 import { hostMemoryKey } from "./keys.ts";
 import type { Ledger } from "./ledger.ts";
@@ -150,12 +158,12 @@ export class Memories {
     });
   }
 
-  /** Whether an edit of the message took back something that was learned from it. */
-  withdraws(messageKey: string): boolean {
-    return this.#ledger.derivedFrom(messageKey).some((event) => {
-      if (!is(event, "memory.saved")) return false;
+  /** The sources of what was learned from the message, and has been taken back by an edit. */
+  withdrawnSources(messageKey: string): Source[] {
+    return this.#ledger.derivedFrom(messageKey).flatMap((event) => {
+      if (!isLive(event, "memory.saved")) return [];
       const family = this.family(event);
-      return family.isWithdrawn(family.representative(event));
+      return family.isWithdrawn(family.representative(event)) ? (event.body.sources ?? []) : [];
     });
   }
 

@@ -51,4 +51,16 @@ it("outdates a reply to words that an edit took back, and not the reply to the e
   const { text } = await ana.context("What should I bring?");
   expect(text).toContain("raincoat");
   expect(text).not.toContain("Oslo");
+
+  await ana.observe({ conversation: "c", messages: [{ ...SAID, content: "I live in Bergen!" }] });
+  expect((await ana.context("What should I bring?")).text).toContain("raincoat");
+});
+
+it("withholds a reply that comes with a forgotten message sent again", async () => {
+  const { ana } = await open();
+  await ana.observe({ conversation: "c", messages: [SAID] });
+  await ana.remember("Lives in Oslo", { sources: SOURCES });
+  await ana.forgetMessage("c", "said");
+  await ana.observe({ conversation: "c", messages: [SAID, REPLY] });
+  expect(await found(ana, "coat")).toEqual([]);
 });

@@ -58,9 +58,11 @@ export const observe =
     let asked: string | undefined;
     for (const incoming of lastWithId.values()) {
       const { id, role, content, attachments, fingerprint, repeats } = incoming;
-      const { key, message: stored, wasErased } = findMessage(ledger, conversation, id);
-      if (role === "user") asked = key;
-      if (isClosed || repeats === "forgotten" || (wasErased && !stored && !reviveForgotten)) {
+      const { key, message: stored, wasErased, erasedKey } = findMessage(ledger, conversation, id);
+      const staysForgotten =
+        isClosed || repeats === "forgotten" || (wasErased && !stored && !reviveForgotten);
+      if (role === "user") asked = staysForgotten ? erasedKey : key;
+      if (staysForgotten) {
         forgotten++;
         continue;
       }

@@ -1,4 +1,4 @@
-import { findMessage, searchableText } from "../conversation.ts";
+import { findMessage, type ObservedMessage, searchableText } from "../conversation.ts";
 import { is, type Source } from "../events.ts";
 import type { Ledger } from "../ledger.ts";
 import { Memories } from "../memory.ts";
@@ -10,6 +10,15 @@ export interface Edit {
   readonly revision: number;
 }
 
+export const wordingOf = ({ body, revision = 0 }: ObservedMessage): Edit => ({
+  text: searchableText(body),
+  revision,
+});
+
+/** Whether this revision of a message says what a memory was taken from. */
+export const supports = (wording: Edit, { revision = 0, quote }: Source): boolean =>
+  wording.revision === revision || (!!quote && wording.text.includes(quote));
+
 /** Retires the memories that rested only on words which these edits, by message key, remove. */
 export function withdrawUnsupported(
   ledger: Ledger,
@@ -17,12 +26,10 @@ export function withdrawUnsupported(
   origin: Origin,
   { newId, now }: Circumstances,
 ): Draft[] {
-  const stillSays = ({ conversation, messageId, revision = 0, quote }: Source): boolean => {
-    const { key, message } = findMessage(ledger, conversation, messageId);
-    const latest =
-      edits.get(key) ??
-      (message && { text: searchableText(message.body), revision: message.revision ?? 0 });
-    return latest?.revision === revision || (!!quote && !!latest?.text.includes(quote));
+  const stillSays = (source: Source): boolean => {
+    const { key, message } = findMessage(ledger, source.conversation, source.messageId);
+    const latest = edits.get(key) ?? (message && wordingOf(message));
+    return latest !== undefined && supports(latest, source);
   };
 
   const memories = new Memories(ledger, now);

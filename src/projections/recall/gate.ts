@@ -1,4 +1,5 @@
 /** Indexes propose, the log decides: every hit passes through here, whatever an index believes. */
+import { supports, wordingOf } from "../../domain/commands/withdraw.ts";
 import { isWithheld, type ObservedMessage, revisionsOf } from "../../domain/conversation.ts";
 import { recallableText } from "../../domain/conversation.ts";
 import { type Event, isErased, isLive, type Metadata, type Role } from "../../domain/events.ts";
@@ -110,8 +111,16 @@ export class Gate {
   }
 
   /** It replied to words that an edit has since removed. */
-  #answersWithdrawn({ answers, seq }: ObservedMessage): boolean {
-    if (answers === undefined || !this.#memories.withdraws(answers)) return false;
-    return revisionsOf(this.#ledger, answers).some((revision) => revision.seq > seq);
+  #answersWithdrawn({ answers, at, seq }: ObservedMessage): boolean {
+    const sources = answers === undefined ? [] : this.#memories.withdrawnSources(answers);
+    if (answers === undefined || sources.length === 0) return false;
+    // By time first, since merged stores hold their events in different orders.
+    const before = revisionsOf(this.#ledger, answers).filter(
+      (said) => said.at < at || (said.at === at && said.seq < seq),
+    );
+    const seen = latestRevision(before);
+    return sources.some(
+      (source) => source.messageId === seen?.body.id && supports(wordingOf(seen), source),
+    );
   }
 }
