@@ -15,6 +15,7 @@ async function tabs(count) {
   const all = [];
   while (all.length < count) {
     const tab = await newTab();
+    await tab.evaluate(countTransactions);
     await tab.evaluate(() => {
       window.extracted = [];
       window.embedder = toyEmbedder();
@@ -36,13 +37,34 @@ const say = (tab, content) =>
     content,
   );
 
-/** Stops the tab's script with no warning, so that it keeps its lock. */
+function countTransactions() {
+  window.openTransactions = 0;
+  IDBDatabase.prototype.transaction = new Proxy(Reflect.get(IDBDatabase.prototype, "transaction"), {
+    apply(begin, database, parameters) {
+      const transaction = Reflect.apply(begin, database, parameters);
+      openTransactions++;
+      for (const end of ["complete", "abort"])
+        transaction.addEventListener(end, () => openTransactions--);
+      return transaction;
+    },
+  });
+}
+
+/**
+ * Stops the tab's script with no warning, so that it keeps its lock. It stops between transactions,
+ * since one that is left open blocks every tab.
+ */
 async function hang(tab) {
   const session = await tab.context().newCDPSession(tab);
   await session.send("Debugger.enable");
   const paused = new Promise((resolve) => session.once("Debugger.paused", resolve));
-  await session.send("Debugger.pause");
-  void tab.evaluate(() => 0);
+  await tab.evaluate(`{
+    const timer = setInterval(() => {
+      if (openTransactions > 0) return;
+      clearInterval(timer);
+      debugger;
+    }, 20);
+  }`);
   await paused;
   return () => session.send("Debugger.resume");
 }
