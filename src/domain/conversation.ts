@@ -36,7 +36,7 @@ export const descriptionOf = (ledger: Ledger, key: string): Description | undefi
 export function findMessage(ledger: Ledger, conversation: string, id: string) {
   const { key, erased } = ledger.generations(messageKey(conversation, id));
   const message = latestRevision(revisionsOf(ledger, key));
-  return { key, message, wasErased: erased.length > 0, erasedKey: erased.at(-1) };
+  return { key, message, erasedKey: erased.at(-1) };
 }
 
 export function findConversation(ledger: Ledger, id: string) {

@@ -44,8 +44,8 @@ export const forgetMemory =
 export const forgetMessage =
   (conversation: string, id: string): Decider<Forgotten> =>
   (ledger, circumstances) => {
-    const { key, wasErased } = findMessage(ledger, conversation, id);
-    if (wasErased || ledger.withKey(key).length > 0) return forget(ledger, [key], circumstances);
+    const { key, erasedKey } = findMessage(ledger, conversation, id);
+    if (erasedKey || ledger.withKey(key).length > 0) return forget(ledger, [key], circumstances);
     throw new AnnalsError(
       "not_found",
       `Conversation ${quoted(conversation)} has no message with the id ${quoted(id)}.`,

@@ -58,9 +58,9 @@ export const observe =
     let asked: string | undefined;
     for (const incoming of lastWithId.values()) {
       const { id, role, content, attachments, fingerprint, repeats } = incoming;
-      const { key, message: stored, wasErased, erasedKey } = findMessage(ledger, conversation, id);
+      const { key, message: stored, erasedKey } = findMessage(ledger, conversation, id);
       const staysForgotten =
-        isClosed || repeats === "forgotten" || (wasErased && !stored && !reviveForgotten);
+        isClosed || repeats === "forgotten" || (erasedKey && !stored && !reviveForgotten);
       if (role === "user") asked = staysForgotten ? erasedKey : key;
       if (staysForgotten) {
         forgotten++;

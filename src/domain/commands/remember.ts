@@ -111,9 +111,9 @@ interface Resolved {
 }
 
 function resolveSource(ledger: Ledger, source: Source): Resolved {
-  const { key, message, wasErased } = findMessage(ledger, source.conversation, source.messageId);
+  const { key, message, erasedKey } = findMessage(ledger, source.conversation, source.messageId);
   const name = `message ${quoted(source.messageId)} of conversation ${quoted(source.conversation)}`;
-  if (message ? isSilenced(ledger, key) : wasErased) {
+  if (message ? isSilenced(ledger, key) : erasedKey) {
     throw new AnnalsError(
       "forgotten",
       `What ${name} said was forgotten, so it cannot be a source.`,

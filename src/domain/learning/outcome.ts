@@ -46,8 +46,8 @@ function messageWithId(
     const [latest] = ledger.tagged(messageAlias(id)).toSorted((a, b) => b.seq - a.seq);
     if (latest?.key) return latestRevision(revisionsOf(ledger, latest.key));
   } else {
-    const { message, wasErased } = findMessage(ledger, conversation, id);
-    if (message || wasErased) return message;
+    const { message, erasedKey } = findMessage(ledger, conversation, id);
+    if (message || erasedKey) return message;
   }
   throw new AnnalsError("not_found", `No message in this scope has the id ${quoted(id)}.`);
 }

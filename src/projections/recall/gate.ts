@@ -112,8 +112,9 @@ export class Gate {
 
   /** It replied to words that an edit has since removed. */
   #answersWithdrawn({ answers, at, seq }: ObservedMessage): boolean {
-    const sources = answers === undefined ? [] : this.#memories.withdrawnSources(answers);
-    if (answers === undefined || sources.length === 0) return false;
+    if (answers === undefined) return false;
+    const sources = this.#memories.withdrawnSources(answers);
+    if (sources.length === 0) return false;
     // By time first, since merged stores hold their events in different orders.
     const before = revisionsOf(this.#ledger, answers).filter(
       (said) => said.at < at || (said.at === at && said.seq < seq),

@@ -59,12 +59,12 @@ export function periodsIn(text: string, now: number): Period[] {
 /** A month before the 31st would overflow into this one, so months are counted from a day that all have. */
 function mentionsIn(text: string, now: number): chrono.ParsedResult[] {
   const from = (time: number) => chrono.parse(text, { instant: new Date(time), timezone: 0 });
+  const mentions = from(now);
   const excessDays = new Date(now).getUTCDate() - 28;
-  return from(now).map((mention, place) =>
-    excessDays > 0 && COUNTS_MONTHS.test(mention.text)
-      ? (from(now - excessDays * DAY_MS)[place] ?? mention)
-      : mention,
-  );
+  const countsMonths = ({ text: words }: chrono.ParsedResult) => COUNTS_MONTHS.test(words);
+  if (excessDays <= 0 || !mentions.some(countsMonths)) return mentions;
+  const fromThe28th = from(now - excessDays * DAY_MS);
+  return mentions.map((mention, place) => (countsMonths(mention) && fromThe28th[place]) || mention);
 }
 
 const periodAt = (point: chrono.ParsedResult["start"], parts: number, yearsBack: number) =>

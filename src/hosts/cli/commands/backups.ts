@@ -3,6 +3,7 @@ import type { Cli } from "../cli.ts";
 import { Failure, misuse } from "../failure.ts";
 import { positiveInteger } from "../flags.ts";
 import type { Access, Session } from "../session.ts";
+import { holdsNothing } from "../slips.ts";
 import { good } from "../terminal/lines.ts";
 import { askPassphrase } from "../terminal/passphrase.ts";
 import { failureOfAudit } from "../views/audit.ts";
@@ -62,7 +63,7 @@ async function backUp(cli: Cli, session: Session, file: string, workFactor: numb
   const { scope } = cli.flags;
   // A slip in --store or --scope must not replace a good backup with an empty one.
   await (await import("../settings.ts")).requireStore(settings);
-  if (scope && (await session.scope.events({ limit: 1 })).items.length === 0) {
+  if (scope && (await holdsNothing(session.scope))) {
     throw new Failure("not_found", `There is nothing to back up in ${scopeName(scope)}.`);
   }
 

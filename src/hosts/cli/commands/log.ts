@@ -5,7 +5,7 @@ import { ABOUT_TIMES, wholeNumber } from "../flags.ts";
 import { everyItem, type PagingFlags, printPage, withPaging } from "../paging.ts";
 import { pointToRecords } from "../record-scopes.ts";
 import type { Session } from "../session.ts";
-import { refuseToEmpty } from "../slips.ts";
+import { holdsNothing, refuseToEmpty } from "../slips.ts";
 import { eventLine } from "../views/events.ts";
 import { good } from "../terminal/lines.ts";
 import { count, scopeName } from "../views/words.ts";
@@ -48,8 +48,7 @@ export function addLog(cli: Cli): void {
           view: (events) => events.map(eventLine),
           whenEmpty: `No events found in ${scopeName(session.scope.keys)}.`,
         });
-        if ((await session.scope.events({ limit: 1 })).items.length === 0)
-          await pointToRecords(session);
+        if (await holdsNothing(session.scope)) await pointToRecords(session);
       }),
     );
 }
